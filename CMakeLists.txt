@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.25)
+project(appset-guard VERSION 0.1.0 DESCRIPTION "Checks for Argo CD ApplicationSets" LANGUAGES C CXX)
+
+option(BUILD_TESTING "Build the tests" ON)
+option(APPSET_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+option(APPSET_PRECOMPILE_HEADERS "Precompile the standard library's headers" ON)
+set(APPSET_SANITIZERS "" CACHE STRING "The value of -fsanitize=, such as address,undefined")
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(shared)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,68 @@
+# Every folder is one target, made of all the sources in and below it.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+  # ccache passes over precompiled headers unless told that these two cannot matter.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+    add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
+  endif()
+endif()
+
+include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/shared)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # GCC 12 raises these falsely inside std::string and std::variant (GCC bugs 105329 and 80635).
+  add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+endif()
+if(APPSET_WARNINGS_AS_ERRORS)
+  add_compile_options(-Werror)
+endif()
+if(APPSET_SANITIZERS)
+  add_compile_options(-fsanitize=${APPSET_SANITIZERS} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${APPSET_SANITIZERS})
+endif()
+link_libraries(fmt::fmt Threads::Threads)
+
+# A target that holds nothing but precompiled headers, for others to reuse.
+function(appset_precompiled name)
+  if(APPSET_PRECOMPILE_HEADERS)
+    file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
+    add_library(${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+    target_precompile_headers(${name} PRIVATE
+      <algorithm> <array> <chrono> <filesystem> <functional> <map> <memory> <mutex> <optional> <ranges> <set>
+      <span> <string> <unordered_map> <variant> <vector> <fmt/format.h> ${ARGN})
+  endif()
+endfunction()
+
+function(appset_sources target folder precompiled)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  target_sources(${target} PRIVATE ${sources})
+  if(APPSET_PRECOMPILE_HEADERS)
+    target_precompile_headers(${target} REUSE_FROM ${precompiled})
+  endif()
+endfunction()
+
+appset_precompiled(standard_headers)
+
+# appset_library(NAME [PUBLIC ...] [PRIVATE ...]) makes appset::NAME from the current folder.
+function(appset_library name)
+  add_library(appset_${name} STATIC)
+  add_library(appset::${name} ALIAS appset_${name})
+  appset_sources(appset_${name} ${CMAKE_CURRENT_SOURCE_DIR} standard_headers)
+  target_link_libraries(appset_${name} ${ARGN})
+endfunction()
+
+# appset_program(NAME LIBRARY) makes a program from the current folder's main.cpp.
+function(appset_program name library)
+  add_executable(${name} main.cpp)
+  target_link_libraries(${name} PRIVATE ${library})
+  install(TARGETS ${name})
+endfunction()

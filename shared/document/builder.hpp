@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "document/read.hpp"
+
+namespace appset::document {
+
+/// Assembles a document from a parser's events, with no recursion. Both readers use it.
+class Builder {
+ public:
+  explicit Builder(const Limits& limits);
+
+  void open(Value::Type type, Position begin);
+  /// The innermost open list or map, which the caller then adds.
+  Value close(Position end);
+  void key(std::string name, Span span);
+  void add(Value value);
+  /// Adds members as YAML's `<<` does: they replace earlier keys without counting as duplicates.
+  void merge(Value map);
+
+  std::size_t depth() const { return open_.size(); }
+  bool expects_key() const;
+  /// Throws if a value that is `height` deep would not fit here.
+  void check_depth(std::size_t height, Position position) const;
+  Document take();
+
+ private:
+  struct Container {
+    bool is_map = false;
+    bool has_key = false;
+    Position begin;
+    std::size_t first = 0;            ///< Its first entry in `entries_`.
+    std::vector<std::size_t> merged;  ///< Those of its entries that came from a merge, ascending.
+  };
+
+  Path path_of_innermost() const;
+  void drop_duplicates(const Container& map);
+
+  std::size_t depth_limit_;
+  std::vector<Container> open_;
+  // The entries of all open containers share one stack, so each container allocates once, when it closes.
+  std::vector<Member> entries_;
+  Document document_;
+};
+
+}  // namespace appset::document

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "document/read.hpp"
+
+namespace appset::document {
+
+/// Appends the JSON values that stand one after another in `text`. Throws ReadError at the first fault.
+void read_json_values(std::string_view text, const Limits& limits, std::vector<Document>& documents);
+
+}  // namespace appset::document

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace appset::text {
+
+/// How many slips of the hand turn `meant` into `written`, or nothing if that is too many to be a slip.
+/// Case and the separators `-`, `_` and space cost nothing; two swapped letters are one slip.
+std::optional<std::size_t> slips(std::string_view written, std::string_view meant);
+
+/// The candidate that was probably meant. Of several as near, the first.
+template <typename Candidates>
+std::optional<std::string> closest(std::string_view written, const Candidates& candidates) {
+  std::optional<std::string> best;
+  std::size_t fewest = std::string::npos;
+  for (const auto& candidate : candidates) {
+    if (const auto count = slips(written, candidate); count && *count < fewest) {
+      best = std::string(candidate);
+      fewest = *count;
+    }
+  }
+  return best;
+}
+
+}  // namespace appset::text

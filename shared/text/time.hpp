@@ -1,0 +1,19 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace appset::text {
+
+/// Kubernetes keeps time in whole seconds.
+using Time = std::chrono::sys_seconds;
+
+/// RFC 3339. A fraction of a second is dropped.
+std::optional<Time> parse_time(std::string_view text);
+
+/// RFC 3339, in UTC.
+std::string format_time(Time time);
+
+}  // namespace appset::text

@@ -1,0 +1,16 @@
+find_package(GTest REQUIRED)
+appset_precompiled(test_headers <gmock/gmock.h> <gtest/gtest.h>)
+
+add_custom_target(unit_tests)
+
+# A folder named after a library holds that library's tests: tests/text makes text_test.
+file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
+foreach(folder IN LISTS folders)
+  if(TARGET appset::${folder})
+    add_executable(${folder}_test)
+    appset_sources(${folder}_test ${CMAKE_CURRENT_SOURCE_DIR}/${folder} test_headers)
+    target_link_libraries(${folder}_test PRIVATE appset::${folder} GTest::gmock_main)
+    add_dependencies(unit_tests ${folder}_test)
+    add_test(NAME ${folder} COMMAND ${folder}_test --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  endif()
+endforeach()
