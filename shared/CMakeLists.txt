@@ -1,3 +1,4 @@
 # A folder depends only on those above it.
 add_subdirectory(text)
 add_subdirectory(document)
+add_subdirectory(gotemplate)

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "gotemplate/functions.hpp"
+#include "gotemplate/value.hpp"
+
+namespace appset::gotemplate {
+
+/// A value of a Go type that has methods. It is immutable.
+class Object {
+ public:
+  virtual ~Object() = default;
+
+  virtual std::string_view type_name() const = 0;
+  /// reflect's name for its kind.
+  virtual std::string_view kind() const { return "struct"; }
+  /// What %v prints.
+  virtual std::string text() const = 0;
+  /// What stands for it in JSON.
+  virtual Value json() const { return text(); }
+  /// The number behind a named integer type such as time.Duration. Otherwise missing.
+  virtual Value underlying() const { return {}; }
+  virtual bool is_zero() const { return false; }
+  /// A method takes the object as its first argument, which `parameters` leaves out.
+  virtual const Function* method(std::string_view /*name*/) const { return nullptr; }
+};
+
+/// The object of this class that a value holds, if any.
+template <typename Class>
+const Class* object_as(const Value& value) {
+  return dynamic_cast<const Class*>(value.object());
+}
+
+}  // namespace appset::gotemplate

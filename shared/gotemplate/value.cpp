@@ -1,0 +1,121 @@
+#include "gotemplate/value.hpp"
+
+#include <utility>
+
+#include "gotemplate/object.hpp"
+
+namespace appset::gotemplate {
+namespace {
+
+// A template can nest a value a million deep, and plain destructors would recurse as far. Past a modest
+// depth, content is set aside for the outermost destructor to free.
+class Disposal {
+ public:
+  template <typename Container>
+  static void of(Container& container) {
+    thread_local std::size_t depth = 0;
+    thread_local std::vector<Container>* put_off = nullptr;
+    if (depth == deepest) {
+      put_off->push_back(std::move(container));
+      return;
+    }
+    if (++depth > 1) {
+      container.clear();
+    } else {
+      std::vector<Container> waiting;
+      put_off = &waiting;
+      container.clear();
+      while (!waiting.empty()) {
+        const Container next = std::move(waiting.back());
+        waiting.pop_back();
+      }
+      put_off = nullptr;
+    }
+    --depth;
+  }
+
+ private:
+  static constexpr std::size_t deepest = 50;
+};
+
+}  // namespace
+
+Value::Items::~Items() {
+  Disposal::of(items);
+}
+
+Value::Table::~Table() {
+  Disposal::of(members);
+}
+
+Value::Value(std::string text) : type_(Type::string) {
+  if (!text.empty()) content_ = std::make_shared<std::string>(std::move(text));
+}
+
+Value::Value(List items, Type type) : type_(type), content_(std::make_shared<Items>()) {
+  static_cast<Items*>(content_.get())->items = std::move(items);
+}
+
+Value::Value(Map members, Type type) : type_(type), content_(std::make_shared<Table>()) {
+  table().members = std::move(members);
+}
+
+Value Value::object(std::shared_ptr<Object> object) {
+  Value value(Type::object, 0);
+  value.content_ = std::move(object);
+  return value;
+}
+
+std::span<const Value> Value::items() const {
+  if (!is_list() || !content_) return {};
+  return static_cast<const Items*>(content_.get())->items;
+}
+
+const Value::Map& Value::members() const {
+  static const Map none;
+  return is_map() && content_ ? table().members : none;
+}
+
+const Value* Value::find(std::string_view key) const {
+  if (!is_map() || !content_) return nullptr;
+  const auto found = table().members.find(key);
+  return found == table().members.end() ? nullptr : &found->second;
+}
+
+const Object* Value::object() const {
+  return type_ == Type::object ? static_cast<const Object*>(content_.get()) : nullptr;
+}
+
+void Value::set(std::string_view key, Value value) const {
+  edit_members().insert_or_assign(std::string(key), std::move(value));
+}
+
+void Value::forget() const {
+  table().forgotten = true;
+  const auto dropped = std::exchange(table().members, {});
+}
+
+std::string_view Value::type_name() const {
+  switch (type_) {
+    case Type::missing:
+    case Type::nil:
+    case Type::unknown: return "<nil>";
+    case Type::boolean: return "bool";
+    case Type::integer: return "int";
+    case Type::int64: return "int64";
+    case Type::uint8: return "uint8";
+    case Type::uint64: return "uint64";
+    case Type::float64: return "float64";
+    case Type::string: return "string";
+    case Type::list: return "[]interface {}";
+    case Type::string_list: return "[]string";
+    case Type::int_list: return "[]int";
+    case Type::list_list: return "[][]interface {}";
+    case Type::map: return "map[string]interface {}";
+    case Type::string_map: return "map[string]string";
+    case Type::object: break;
+  }
+  return object()->type_name();
+}
+
+}  // namespace appset::gotemplate

@@ -1,0 +1,159 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "document/value.hpp"
+
+namespace appset::gotemplate {
+
+class Budget;
+class Object;
+
+/// A Go value. Copies are cheap and share their content, so a change to a map shows in every copy.
+///
+/// Reading never fails: a value of another type reads as false, zero or empty.
+class Value {
+ public:
+  enum class Type : std::uint8_t {
+    missing,  ///< What an absent key gives: reflect's invalid value.
+    nil,      ///< A null inside a list or a map.
+    unknown,  ///< Differs from run to run. Never inside a list or a map.
+    boolean,
+    integer,  ///< Go's `int`, which is not interchangeable with `int64`.
+    int64,
+    uint8,
+    uint64,
+    float64,
+    string,
+    list,         ///< []any
+    string_list,  ///< []string
+    int_list,     ///< []int
+    list_list,    ///< [][]any
+    map,          ///< map[string]any
+    string_map,   ///< map[string]string
+    object,       ///< A type with methods, such as a time.
+  };
+  using List = std::vector<Value>;
+  using Map = std::map<std::string, Value, std::less<>>;
+
+  Value() = default;
+  Value(std::nullptr_t) : type_(Type::nil) {}
+  Value(bool flag) : Value(Type::boolean, flag ? 1 : 0) {}
+  Value(double number) : Value(Type::float64, std::bit_cast<std::int64_t>(number)) {}
+  Value(std::string text);
+  Value(std::string_view text) : Value(std::string(text)) {}
+  Value(const char* text) : Value(std::string(text)) {}
+  Value(const void*) = delete;
+  Value(List items, Type type = Type::list);
+  Value(Map members, Type type = Type::map);
+
+  static Value integer(std::int64_t number) { return {Type::integer, number}; }
+  static Value int64(std::int64_t number) { return {Type::int64, number}; }
+  static Value uint8(std::uint8_t number) { return {Type::uint8, number}; }
+  static Value uint64(std::uint64_t number) { return {Type::uint64, static_cast<std::int64_t>(number)}; }
+  static Value unknown() { return {Type::unknown, 0}; }
+  static Value object(std::shared_ptr<Object> object);
+  /// A nil slice or map: empty, but null in JSON.
+  static Value nil_of(Type type) { return {type, 0}; }
+  static Value map(Map members = {}) { return {std::move(members)}; }
+  static Value list(List items = {}) { return {std::move(items)}; }
+
+  /// A map[string]string, from pairs of strings.
+  template <typename Pairs = std::initializer_list<std::pair<std::string_view, std::string_view>>>
+  static Value string_map(const Pairs& pairs = {}) {
+    Map members;
+    for (const auto& [key, text] : pairs) members.insert_or_assign(std::string(key), Value(text));
+    return {std::move(members), Type::string_map};
+  }
+
+  template <typename Strings = std::initializer_list<std::string_view>>
+  static Value string_list(const Strings& strings = {}) {
+    return {List(std::begin(strings), std::end(strings)), Type::string_list};
+  }
+
+  Type type() const { return type_; }
+  /// Missing or nil.
+  bool is_null() const { return type_ <= Type::nil; }
+  bool is_bool() const { return type_ == Type::boolean; }
+  bool is_integer() const { return type_ >= Type::integer && type_ <= Type::uint64; }
+  bool is_unsigned() const { return type_ == Type::uint8 || type_ == Type::uint64; }
+  bool is_float() const { return type_ == Type::float64; }
+  bool is_string() const { return type_ == Type::string; }
+  bool is_list() const { return type_ >= Type::list && type_ <= Type::list_list; }
+  bool is_map() const { return type_ == Type::map || type_ == Type::string_map; }
+  bool is_nil_container() const { return (is_list() || is_map()) && !content_; }
+  /// Also a map that `forget` has emptied.
+  bool is_unknown() const { return type_ == Type::unknown || (is_map() && content_ && table().forgotten); }
+
+  bool flag() const { return is_bool() && bits_ != 0; }
+  std::int64_t whole() const { return is_integer() ? bits_ : 0; }
+  double real() const { return is_float() ? std::bit_cast<double>(bits_) : 0; }
+  std::string_view text() const {
+    return is_string() && content_ ? *static_cast<const std::string*>(content_.get()) : std::string_view();
+  }
+  std::span<const Value> items() const;
+  /// In the order of their keys.
+  const Map& members() const;
+  const Value* find(std::string_view key) const;
+  const Object* object() const;
+
+  // Only for a map that is not nil. They are const because they change the map, not this reference to it.
+  Map& edit_members() const { return table().members; }
+  void set(std::string_view key, Value value) const;
+  /// Marks a map's content as unknown from now on.
+  void forget() const;
+
+  /// The same for values that share their content.
+  const void* identity() const { return content_.get(); }
+  bool is_shared() const { return content_.use_count() > 1; }
+
+  /// As Go spells it: "map[string]interface {}".
+  std::string_view type_name() const;
+
+ private:
+  struct Items {
+    List items;
+    ~Items();
+  };
+  struct Table {
+    Map members;
+    bool forgotten = false;
+    ~Table();
+  };
+
+  Value(Type type, std::int64_t bits) : type_(type), bits_(bits) {}
+  Table& table() const { return *static_cast<Table*>(content_.get()); }
+
+  Type type_ = Type::missing;
+  std::int64_t bits_ = 0;
+  std::shared_ptr<void> content_;
+};
+
+/// As encoding/json decodes into `any`: every number becomes a float64.
+Value from_document(const document::Value& value);
+
+/// As encoding/json encodes, so keys are sorted. Throws Failure for what JSON cannot hold, for what is
+/// unknown and past the budget. The first form has a default budget of its own.
+document::Value to_document(const Value& value);
+document::Value to_document(const Value& value, Budget& budget);
+
+/// A copy that shares no map with the original. Throws Failure for what is unknown and past the budget.
+Value deep_copy(const Value& value);
+Value deep_copy(const Value& value, Budget& budget);
+
+/// The verb %v. Throws Failure for what is unknown and past the budget.
+std::string to_text(const Value& value);
+std::string to_text(const Value& value, Budget& budget);
+
+/// reflect.DeepEqual. Throws Failure for what is unknown and past the budget.
+bool deep_equal(const Value& left, const Value& right, Budget& budget);
+
+}  // namespace appset::gotemplate
