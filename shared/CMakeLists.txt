@@ -2,3 +2,4 @@
 add_subdirectory(text)
 add_subdirectory(document)
 add_subdirectory(gotemplate)
+add_subdirectory(model)

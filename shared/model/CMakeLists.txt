@@ -1,0 +1,1 @@
+appset_library(model PUBLIC appset::document PRIVATE PkgConfig::re2)

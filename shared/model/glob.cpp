@@ -1,0 +1,72 @@
+#include "model/glob.hpp"
+
+#include <optional>
+#include <string>
+
+#include <re2/re2.h>
+
+#include "text/strings.hpp"
+
+namespace appset::model {
+namespace {
+
+constexpr std::string_view special = "*?[{\\";
+
+std::string character_class(std::string_view inside) {
+  const bool negated = inside.starts_with('!');
+  const auto members = RE2::QuoteMeta(inside.substr(negated ? 1 : 0));
+  return (negated ? "[^" : "[") + text::replace_all(members, "\\-", "-") + "]";
+}
+
+std::optional<std::string> to_regex(std::string_view pattern, std::string_view separators) {
+  const auto any = separators.empty() ? "." : "[^" + RE2::QuoteMeta(separators) + "]";
+  std::string regex = "(?s)";
+  int open_braces = 0;
+  for (std::size_t at = 0; at < pattern.size(); ++at) {
+    const char letter = pattern[at];
+    if (pattern.substr(at, 2) == "**") {
+      regex += ".*";
+      ++at;
+    } else if (letter == '*' || letter == '?') {
+      regex += letter == '*' ? any + "*" : any;
+    } else if (letter == '[') {
+      const auto end = pattern.find(']', at);
+      if (end == std::string_view::npos) return std::nullopt;
+      regex += character_class(pattern.substr(at + 1, end - at - 1));
+      at = end;
+    } else if (letter == '{') {
+      regex += "(?:";
+      ++open_braces;
+    } else if (open_braces > 0 && (letter == ',' || letter == '}')) {
+      regex += letter == ',' ? '|' : ')';
+      open_braces -= letter == '}' ? 1 : 0;
+    } else {
+      if (letter == '\\') ++at;
+      regex += RE2::QuoteMeta(pattern.substr(at, 1));
+    }
+  }
+  return regex.append(static_cast<std::size_t>(open_braces), ')');
+}
+
+}  // namespace
+
+bool matches_glob(std::string_view pattern, std::string_view text, std::string_view separators) {
+  // Nearly every pattern is a name or a prefix, and compiling costs more than all the rest of a check.
+  const auto literal = pattern.substr(0, pattern.find_first_of(special));
+  if (!text.starts_with(literal)) return false;
+  pattern.remove_prefix(literal.size());
+  text.remove_prefix(literal.size());
+  if (pattern.empty()) return text.empty();
+  if (pattern == "*") return text.find_first_of(separators) == std::string_view::npos;
+  if (pattern == "**") return true;
+  const auto regex = to_regex(pattern, separators);
+  return regex && RE2::FullMatch(text, RE2(*regex, RE2::Quiet));
+}
+
+bool matches_glob_or_regex(std::string_view pattern, std::string_view text) {
+  if (pattern.size() < 2 || !pattern.starts_with('/') || !pattern.ends_with('/'))
+    return matches_glob(pattern, text);
+  return RE2::PartialMatch(text, RE2(pattern.substr(1, pattern.size() - 2), RE2::Quiet));
+}
+
+}  // namespace appset::model

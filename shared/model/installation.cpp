@@ -1,0 +1,72 @@
+#include "model/installation.hpp"
+
+#include <algorithm>
+
+#include "model/glob.hpp"
+#include "text/numbers.hpp"
+#include "text/strings.hpp"
+
+namespace appset::model {
+namespace {
+
+std::optional<std::string_view> entry(const ObjectPtr& config_map, std::string_view key) {
+  const auto* value = config_map ? config_map->root()["data"].find(key) : nullptr;
+  if (!value) return std::nullopt;
+  if (value->is_bool()) return value->is_true() ? "true" : "false";
+  return value->text();
+}
+
+Installation installation_in(const World& world, std::string_view ns) {
+  return {std::string(ns), world.find(Role::settings, ns, "argocd-cm"),
+          world.find(Role::settings, ns, "argocd-cmd-params-cm")};
+}
+
+bool reaches(const Installation& installation, std::string_view ns) {
+  for (const auto* key : {"applicationsetcontroller.namespaces", "application.namespaces"}) {
+    for (const auto pattern : text::split_items(installation.parameter(key).value_or(""), ',')) {
+      if (matches_glob_or_regex(pattern, ns)) return true;
+    }
+  }
+  return false;
+}
+
+std::string guess_namespace(const World& world, std::string_view ns) {
+  if (ns == default_namespace) return std::string(ns);
+  const auto with_clusters = world.namespaces_with(Role::cluster_secret);
+  const auto with_projects = world.namespaces_with(Role::project);
+  if (text::is_one_of(ns, with_clusters)) return std::string(ns);
+  for (const auto candidate : {default_namespace, ns}) {
+    if (text::is_one_of(candidate, with_clusters) || text::is_one_of(candidate, with_projects)) {
+      return std::string(candidate);
+    }
+  }
+  if (with_clusters.size() == 1) return with_clusters.front();
+  return with_projects.size() == 1 ? with_projects.front() : std::string(ns);
+}
+
+}  // namespace
+
+std::optional<std::string_view> Installation::setting(std::string_view key) const {
+  return entry(settings, key);
+}
+
+std::optional<std::string_view> Installation::parameter(std::string_view key) const {
+  return entry(parameters, key);
+}
+
+std::optional<bool> Installation::flag(std::string_view key) const {
+  return text::parse_bool(parameter(key).value_or(""));
+}
+
+Installation installation_for(const World& world, std::string_view ns) {
+  const auto instances = world.namespaces_with(Role::settings);
+  if (text::is_one_of(ns, instances)) return installation_in(world, ns);
+  for (const auto& instance : instances) {
+    if (auto installation = installation_in(world, instance); reaches(installation, ns)) return installation;
+  }
+  // Files often leave their namespace to kustomize, so there a lone ConfigMap proves less.
+  const bool alone = instances.size() == 1 && world.origin() == World::Origin::cluster;
+  return installation_in(world, alone ? instances.front() : guess_namespace(world, ns));
+}
+
+}  // namespace appset::model

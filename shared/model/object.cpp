@@ -1,0 +1,120 @@
+#include "model/object.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+#include "model/keys.hpp"
+#include "text/strings.hpp"
+
+namespace appset::model {
+namespace {
+
+using document::Document;
+using document::Value;
+
+bool is_cluster_scoped(std::string_view kind) {
+  return text::is_one_of(
+      kind, {"APIService", "ClusterRole", "ClusterRoleBinding", "CSIDriver", "CustomResourceDefinition",
+             "IngressClass", "MutatingWebhookConfiguration", "Namespace", "Node", "PersistentVolume",
+             "PriorityClass", "RuntimeClass", "StorageClass", "ValidatingAdmissionPolicy",
+             "ValidatingAdmissionPolicyBinding", "ValidatingWebhookConfiguration"});
+}
+
+ObjectKey key_of(const Value& root, std::string_view fallback_namespace) {
+  const auto api_version = root["apiVersion"].text();
+  const auto slash = api_version.find('/');
+  const auto kind = root["kind"].text();
+  auto ns = root["metadata"]["namespace"].text();
+  if (ns.empty() && !is_cluster_scoped(kind)) ns = fallback_namespace;
+  return {std::string(api_version.substr(0, slash == std::string_view::npos ? 0 : slash)), std::string(kind),
+          std::string(ns), std::string(root["metadata"]["name"].text())};
+}
+
+Role role_of(const ObjectKey& key, const Value& root) {
+  if (key.group == "argoproj.io") {
+    if (key.kind == "ApplicationSet") return Role::application_set;
+    if (key.kind == "Application") return Role::application;
+    if (key.kind == "AppProject") return Role::project;
+  }
+  if (key.group.empty() && key.kind == "Secret") {
+    const bool cluster = root["metadata"]["labels"][keys::secret_type].text() == "cluster";
+    return cluster ? Role::cluster_secret : Role::other_secret;
+  }
+  if (key.group.empty() && key.kind == "ConfigMap") {
+    const bool settings = text::is_one_of(key.name, {"argocd-cm", "argocd-cmd-params-cm"});
+    return settings ? Role::settings : Role::other_config_map;
+  }
+  return Role::other;
+}
+
+bool is_list(const Value& root) {
+  const auto* items = root.find("items");
+  return items && (items->is_list() || items->is_null()) && root["kind"].text().ends_with("List");
+}
+
+std::vector<document::DuplicateKey> duplicates_in_item(const Document& list, std::size_t index) {
+  std::vector<document::DuplicateKey> inside;
+  for (const auto& duplicate : list.duplicate_keys) {
+    if (!duplicate.path.starts_with(document::Path{"items"} / index)) continue;
+    const auto& steps = duplicate.path.steps();
+    inside.push_back(
+        {document::Path(std::vector(steps.begin() + 2, steps.end())), duplicate.earlier, duplicate.later});
+  }
+  return inside;
+}
+
+}  // namespace
+
+Object::Object(Value root, std::string_view fallback_namespace)
+    : Object(Document{std::move(root), {}}, fallback_namespace, nullptr) {}
+
+Object::Object(Document document, std::string_view fallback_namespace,
+               std::shared_ptr<const document::Source> source)
+    : document_(std::move(document)),
+      source_(std::move(source)),
+      key_(key_of(root(), fallback_namespace)),
+      role_(role_of(key_, root())) {}
+
+bool Object::has_finalizer(std::string_view finalizer) const {
+  return std::ranges::count(metadata()["finalizers"].items(), finalizer, &Value::text) > 0;
+}
+
+const Value& Object::controller() const {
+  const auto& owners = metadata()["ownerReferences"];
+  const auto found =
+      std::ranges::find_if(owners.items(), [](const Value& owner) { return owner["controller"].is_true(); });
+  return owners.item(static_cast<std::size_t>(found - owners.items().begin()));
+}
+
+std::string_view Object::owning_set() const {
+  const auto& owner = controller();
+  return role_ == Role::application && owner["kind"].text() == "ApplicationSet" ? owner["name"].text() : "";
+}
+
+bool is_object(const Value& value) {
+  return !value["apiVersion"].text().empty() && !value["kind"].text().empty();
+}
+
+std::vector<Document> unwrap_lists(Document document) {
+  std::vector<Document> objects;
+  if (!is_list(document.root)) {
+    objects.push_back(std::move(document));
+    return objects;
+  }
+  auto item_kind = document.root["kind"].text();
+  item_kind.remove_suffix(std::string_view("List").size());
+  auto& items = document.root.edit("items").edit_items();
+  for (std::size_t index = 0; index < items.size(); ++index) {
+    auto& item = items[index];
+    // The API server leaves these out of the items of a typed list.
+    if (item.is_map() && !item.find("kind") && !item_kind.empty()) {
+      item.set("apiVersion", document.root["apiVersion"]);
+      item.set("kind", item_kind);
+    }
+    std::ranges::move(unwrap_lists({std::move(item), duplicates_in_item(document, index)}),
+                      std::back_inserter(objects));
+  }
+  return objects;
+}
+
+}  // namespace appset::model

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/cluster.hpp"
+#include "model/object.hpp"
+
+namespace appset::model {
+
+/// The objects that a verdict may rest on, and for which of them absence is a fact.
+///
+/// Watches write while verdicts read. Each call is atomic and brief, and what it returns stays valid and
+/// unchanged. A Secret loses its credentials on the way in.
+class World {
+ public:
+  enum class Origin { files, cluster };
+  static constexpr std::string_view all_namespaces{};
+
+  explicit World(Origin origin = Origin::files);
+  World(World&& other) noexcept;
+  World& operator=(World&& other) noexcept;
+  ~World();
+
+  /// Of two objects with one key, the later stays. A role is known if some object has it.
+  static World from_files(std::span<const ObjectPtr> objects);
+
+  void put(ObjectPtr object);
+  void erase(const ObjectKey& key);
+  void set_known(Role role, std::string_view ns, bool known);
+
+  Origin origin() const;
+  /// Whether every such object is here. If not, finding none means "cannot tell", never "there are none".
+  bool knows(Role role, std::string_view ns = all_namespaces) const;
+
+  ObjectPtr find(const ObjectKey& key) const;
+  /// For any role but `other`.
+  ObjectPtr find(Role role, std::string_view ns, std::string_view name) const;
+  /// By namespace, then name.
+  std::vector<ObjectPtr> all(Role role, std::string_view ns = all_namespaces) const;
+  /// The namespaces that hold some such object.
+  std::vector<std::string> namespaces_with(Role role) const;
+  /// The Applications that a set of this name controls, by name.
+  std::vector<ObjectPtr> owned_by(std::string_view ns, std::string_view set_name) const;
+  std::shared_ptr<const Clusters> clusters(std::string_view ns) const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace appset::model

@@ -1,0 +1,109 @@
+#include "model/world.hpp"
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "document/write.hpp"
+#include "model/installation.hpp"
+#include "model/secret.hpp"
+#include "tests/support/objects.hpp"
+
+namespace appset::model {
+namespace {
+
+using support::cluster_secret;
+using support::object_in;
+using support::objects_in;
+using testing::HasSubstr;
+using testing::Not;
+
+ObjectPtr application(std::string_view name, std::string_view owner) {
+  return object_in(
+      fmt::format("{{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {{name: {}, "
+                  "ownerReferences: [{{kind: ApplicationSet, name: {}, controller: true}}]}}}}",
+                  name, owner));
+}
+
+TEST(Object, UnwrapsListsAndKeepsTheirDuplicateKeys) {
+  auto stream = document::read_stream("{apiVersion: v1, kind: SecretList, items: [{a: 1}, {b: 1, b: 2}]}");
+  const auto items = unwrap_lists(std::move(stream.documents.at(0)));
+  ASSERT_EQ(items.size(), 2U);
+  EXPECT_EQ(items[0].root["kind"], "Secret");
+  EXPECT_TRUE(items[0].duplicate_keys.empty());
+  EXPECT_EQ(items[1].duplicate_keys.at(0).path.dotted(), "b");
+}
+
+TEST(Object, IsNotArgoCdsForItsKindAlone) {
+  EXPECT_EQ(object_in("{apiVersion: app.k8s.io/v1beta1, kind: Application}")->role(), Role::other);
+}
+
+TEST(World, FollowsOwnersThroughUpdates) {
+  World world;
+  world.put(application("a", "shop"));
+  world.put(application("b", "shop"));
+  world.put(application("a", "bank"));
+  EXPECT_EQ(world.owned_by("argocd", "shop").size(), 1U);
+  EXPECT_EQ(world.owned_by("argocd", "bank").at(0), world.find(Role::application, "argocd", "a"));
+  world.erase(application("a", "bank")->key());
+  EXPECT_TRUE(world.owned_by("argocd", "bank").empty());
+  EXPECT_EQ(world.all(Role::application).size(), 1U);
+}
+
+TEST(World, KnowsOnlyTheRolesThatFilesHold) {
+  const auto world = World::from_files(objects_in(cluster_secret("north")));
+  EXPECT_TRUE(world.knows(Role::cluster_secret, "argocd"));
+  EXPECT_FALSE(world.knows(Role::project, "argocd"));
+}
+
+TEST(World, DropsCredentialsEverywhere) {
+  const auto world = World::from_files(objects_in(R"(
+apiVersion: v1
+kind: Secret
+metadata:
+  name: north
+  labels: {argocd.argoproj.io/secret-type: cluster}
+  annotations:
+    kubectl.kubernetes.io/last-applied-configuration: '{"stringData": {"password": "hunter2"}}'
+stringData: {name: north, server: 'https://me:hunter2@north', config: '{"bearerToken": "hunter2"}'}
+data: {token: aHVudGVyMg==}
+config: hunter2
+)"));
+  const auto kept = world.all(Role::cluster_secret).at(0);
+  EXPECT_THAT(document::to_json(kept->root()),
+              AllOf(Not(HasSubstr("hunter2")), Not(HasSubstr("aHVudGVyMg"))));
+  EXPECT_EQ(kept->source()->text(), "");
+  EXPECT_EQ(secret_entry(kept->root(), "name"), "north");
+}
+
+TEST(Destination, ResolvesAsArgoCdDoes) {
+  using enum Destination::Outcome;
+  auto world = World::from_files(objects_in(cluster_secret("north")));
+  const auto outcome = [&](std::string_view yaml, bool local = true) {
+    return resolve_destination(document::read_yaml(yaml), *world.clusters("argocd"), local).outcome;
+  };
+  EXPECT_EQ(outcome("server: https://north.example.com/"), resolved);
+  EXPECT_EQ(outcome("name: south"), not_found);
+  EXPECT_EQ(outcome("name: in-cluster"), resolved);
+  EXPECT_EQ(outcome("name: in-cluster", false), not_found);
+  EXPECT_EQ(outcome("{name: north, server: x}"), both_fields);
+  EXPECT_EQ(outcome("namespace: x"), neither_field);
+  world.put(object_in(R"({apiVersion: v1, kind: Secret, data: {name: bm9ydGg=},
+      metadata: {name: twin, labels: {argocd.argoproj.io/secret-type: cluster}}})"));
+  EXPECT_EQ(outcome("name: north"), ambiguous);
+}
+
+TEST(Installation, IsTheOneThatListsTheNamespace) {
+  const auto world = World::from_files(objects_in(R"(
+{apiVersion: v1, kind: ConfigMap, metadata: {name: argocd-cm, namespace: one}}
+---
+{apiVersion: v1, kind: ConfigMap, metadata: {name: argocd-cmd-params-cm, namespace: two},
+ data: {applicationsetcontroller.namespaces: 'a, team-*'}}
+)"));
+  EXPECT_EQ(installation_for(world, "one").ns, "one");
+  EXPECT_EQ(installation_for(world, "team-x").ns, "two");
+  EXPECT_EQ(installation_for(World::from_files(objects_in(cluster_secret("north"))), "team-x").ns, "argocd");
+}
+
+}  // namespace
+}  // namespace appset::model
