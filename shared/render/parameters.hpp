@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "document/value.hpp"
+
+namespace appset::render {
+
+/// The parameters that a generator's rows may hold. With goTemplate a name is a chain of fields joined by
+/// dots, and each map on the way is named too: `path` and `path.basename`.
+struct ParameterNames {
+  std::set<std::string, std::less<>> names;
+  /// Any name that starts with one of these may be given as well: "metadata.labels." or "path[". The empty
+  /// prefix, of git files and plugins, allows every name.
+  std::set<std::string, std::less<>> open_prefixes;
+
+  bool open_ended() const { return !open_prefixes.empty(); }
+  bool may_give(std::string_view name) const;
+};
+
+/// For an item of `generators`, at any level, without running it.
+ParameterNames parameter_names(const document::Value& entry, bool go_template);
+
+}  // namespace appset::render

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "document/path.hpp"
+#include "document/value.hpp"
+#include "gotemplate/budget.hpp"
+#include "model/object.hpp"
+#include "model/world.hpp"
+#include "render/result.hpp"
+#include "render/sources.hpp"
+
+namespace appset::render {
+
+/// Bounds on rendering one set. docs/limits.md states them for users.
+struct Limits {
+  /// Work outside templates, such as combining rows, counts towards its steps too.
+  gotemplate::Limits templates;
+  /// That one generator may give, and that the set may give.
+  std::size_t rows = 100'000;
+  /// About the memory that rows may take, and again that Applications may.
+  std::size_t bytes = std::size_t{200} << 20;
+};
+
+struct Options {
+  Limits limits;
+  /// The controller's --enable-new-git-file-globbing. By default, what argocd-cmd-params-cm says.
+  std::optional<bool> new_git_file_globbing;
+};
+
+/// The Applications that Argo CD generates from an ApplicationSet, which may hold anything. It changes
+/// nothing and throws nothing of its own, and threads may call it at once if their sources allow.
+Result render(const model::Object& set, const model::World& world, const Sources& sources = {},
+              const Options& options = {});
+
+/// The path in the set that wrote a path of one of its Applications: in `spec.template`, in the generator's
+/// template, or `spec.templatePatch`. For a field that nothing wrote, where it would stand in
+/// `spec.template`.
+document::Path origin_of(const model::Object& set, const Application& application,
+                         const document::Path& path);
+
+/// Where a place is written in the set's text, down to the bytes inside a string if the set has a source.
+document::Span span_of(const model::Object& set, const Place& place);
+
+/// What the controller writes for a generated Application, before it keeps anything of a live one: the spec
+/// is cleaned of empty parts, and under RollingSync automated syncs are switched off.
+document::Value as_written(const model::Object& set, const Application& application,
+                           bool progressive_syncs = true);
+
+/// An Application's spec as Argo CD reads, cleans and writes it back, so that a live one compares equal to
+/// the result of `as_written`.
+document::Value normalized_spec(const document::Value& spec);
+
+}  // namespace appset::render
