@@ -5,6 +5,7 @@
 #include "document/json_reader.hpp"
 #include "document/yaml_reader.hpp"
 #include "text/strings.hpp"
+#include "text/unicode.hpp"
 
 namespace appset::document {
 namespace {
@@ -84,6 +85,22 @@ Stream read_stream(std::string_view text, const Limits& limits) {
   auto stream = read_either(text, limits);
   std::erase_if(stream.documents, [](const Document& document) { return document.root.is_null(); });
   return stream;
+}
+
+Value read_single(std::string_view text) {
+  auto stream = read_stream(text);
+  if (!stream.errors.empty()) throw ReadError(stream.errors.front());
+  if (stream.documents.empty()) throw ReadError({1, 1}, "the file is empty");
+  if (stream.documents.size() > 1) {
+    throw ReadError(stream.documents[1].root.span().begin, "a second document; this file takes one");
+  }
+  auto& [root, duplicates] = stream.documents.front();
+  if (!duplicates.empty()) {
+    const auto& [path, earlier, later] = duplicates.front();
+    throw ReadError(later.begin, fmt::format("{} is also set on line {}", text::printable(path.dotted()),
+                                             earlier.begin.line));
+  }
+  return std::move(root);
 }
 
 Value read_yaml(std::string_view text, const Limits& limits) {

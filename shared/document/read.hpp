@@ -55,6 +55,9 @@ struct Stream {
 /// document does not hide the others.
 Stream read_stream(std::string_view text, const Limits& limits = {});
 
+/// A file of ours, such as a policy: one JSON or YAML document, with no key twice. Throws ReadError.
+Value read_single(std::string_view text);
+
 /// The first YAML document, or null if there is none. Throws ReadError.
 Value read_yaml(std::string_view text, const Limits& limits = {});
 

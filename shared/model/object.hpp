@@ -83,6 +83,18 @@ class Object {
 
 using ObjectPtr = std::shared_ptr<const Object>;
 
+/// How much may still happen to an object between its file and a cluster.
+enum class Standing {
+  whole,
+  kustomized,  ///< kustomize lists it and patches nothing, though it may set the namespace.
+  base,        ///< Overlays may add to it or replace any part.
+};
+
+struct Manifest {
+  ObjectPtr object;
+  Standing standing = Standing::whole;
+};
+
 /// Whether a value has the `apiVersion` and `kind` that make it an object.
 bool is_object(const document::Value& value);
 

@@ -1,6 +1,9 @@
 #include "text/time.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <string>
 
 #include <fmt/format.h>
 
@@ -30,7 +33,38 @@ std::optional<minutes> parse_zone(std::string_view zone) {
   return zone.front() == '-' ? -offset : offset;
 }
 
+std::string_view take_span(std::string_view& text, std::size_t end) {
+  const auto taken = text.substr(0, end);
+  text.remove_prefix(taken.size());
+  return taken;
+}
+
+std::optional<nanoseconds> unit_named(std::string_view name) {
+  constexpr std::pair<std::string_view, nanoseconds> units[] = {
+      {"ns", 1ns}, {"us", 1us}, {"µs", 1us}, {"μs", 1us}, {"ms", 1ms}, {"s", 1s}, {"m", 1min}, {"h", 1h}};
+  for (const auto& [unit_name, unit] : units) {
+    if (unit_name == name) return unit;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+std::optional<nanoseconds> parse_duration(std::string_view text) {
+  constexpr std::string_view numerals = "0123456789.";
+  const bool negative = text.starts_with('-');
+  if (negative || text.starts_with('+')) text.remove_prefix(1);
+  if (text == "0") return 0ns;
+  long double total = 0;
+  do {
+    const auto digits = take_span(text, text.find_first_not_of(numerals));
+    const auto unit = unit_named(take_span(text, text.find_first_of(numerals)));
+    if (!unit || digits.empty() || digits == "." || std::ranges::count(digits, '.') > 1) return std::nullopt;
+    total += std::strtold(std::string(digits).c_str(), nullptr) * static_cast<long double>(unit->count());
+  } while (!text.empty());
+  if (total > static_cast<long double>(nanoseconds::max().count())) return std::nullopt;
+  return nanoseconds{std::llround(negative ? -total : total)};
+}
 
 std::optional<Time> parse_time(std::string_view text) {
   constexpr std::string_view shape = "9999-99-99T99:99:99";

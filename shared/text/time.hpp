@@ -16,4 +16,7 @@ std::optional<Time> parse_time(std::string_view text);
 /// RFC 3339, in UTC.
 std::string format_time(Time time);
 
+/// Go's time.ParseDuration: 90s, 1h30m, -1.5h.
+std::optional<std::chrono::nanoseconds> parse_duration(std::string_view text);
+
 }  // namespace appset::text

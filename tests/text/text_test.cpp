@@ -80,6 +80,13 @@ TEST(Time, ReadsRfc3339) {
   }
 }
 
+TEST(Time, ReadsGoDurations) {
+  EXPECT_EQ(parse_duration("1h30m"), std::chrono::minutes{90});
+  EXPECT_EQ(parse_duration("-1.5s"), std::chrono::milliseconds{-1500});
+  for (const auto* bad : {"", "5", "1d", "s", "1..s", "1h 1m", "9999999h"})
+    EXPECT_EQ(parse_duration(bad), std::nullopt) << bad;
+}
+
 TEST(Base64, RoundTripsAndRefusesOtherText) {
   EXPECT_EQ(base64_encode("north"), "bm9ydGg=");
   EXPECT_EQ(base64_decode("bm9y\ndGg=\n"), "north");

@@ -1,0 +1,1 @@
+appset_library(files PUBLIC appset::model)

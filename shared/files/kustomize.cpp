@@ -1,0 +1,62 @@
+#include "files/kustomize.hpp"
+
+#include <algorithm>
+
+#include "text/strings.hpp"
+
+namespace appset::files {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path canonical_form(const fs::path& path) {
+  return (path / "").lexically_normal();
+}
+
+}  // namespace
+
+bool Kustomizations::is_kustomization(const fs::path& file) {
+  return text::is_one_of(file.filename().native(),
+                         {"kustomization.yaml", "kustomization.yml", "Kustomization"});
+}
+
+void Kustomizations::add(const fs::path& file, const document::Value& kustomization) {
+  const auto folder = canonical_form(file.parent_path());
+  for (const auto* list : {"resources", "bases", "components"}) {
+    for (const auto& entry : kustomization[list].items()) {
+      listed_by_[canonical_form(folder / entry.text())].push_back(folder);
+    }
+  }
+  for (const auto* list :
+       {"patches", "patchesStrategicMerge", "patchesJson6902", "replacements", "transformers"}) {
+    for (const auto& entry : kustomization[list].items()) {
+      changing_.insert(folder);
+      patches_.insert(canonical_form(folder / (entry.is_map() ? entry["path"] : entry).text()));
+    }
+  }
+  const bool is_component = kustomization["kind"].text() == "Component";
+  const bool named_a_base = text::is_one_of(file.parent_path().filename().native(), {"base", "bases"});
+  if (is_component || named_a_base || kustomization.find("components") || kustomization.find("vars")) {
+    changing_.insert(folder);
+  }
+}
+
+bool Kustomizations::is_patch(const fs::path& file) const {
+  const auto path = canonical_form(file);
+  return patches_.contains(path) && !listed_by_.contains(path);
+}
+
+model::Standing Kustomizations::standing_of(const fs::path& file) const {
+  std::vector reached{canonical_form(file)};
+  for (std::size_t next = 0; next < reached.size(); ++next) {
+    if (changing_.contains(reached[next])) return model::Standing::base;
+    const auto listers = listed_by_.find(reached[next]);
+    if (listers == listed_by_.end()) continue;
+    for (const auto& folder : listers->second) {
+      if (std::ranges::find(reached, folder) == reached.end()) reached.push_back(folder);
+    }
+  }
+  return reached.size() > 1 ? model::Standing::kustomized : model::Standing::whole;
+}
+
+}  // namespace appset::files

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace appset::files {
+
+/// Calls `work` for every index below `count`, on all cores if there is enough to share. If calls throw,
+/// one of the exceptions comes out here.
+void for_each_in_parallel(std::size_t count, const std::function<void(std::size_t)>& work);
+
+}  // namespace appset::files
