@@ -11,6 +11,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(shared)
+add_subdirectory(plugin)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "plugin/console.hpp"
+
+namespace appset::plugin {
+
+/// Runs the command that the arguments name, and returns its exit status.
+int run(std::vector<std::string> arguments, Console& console);
+
+}  // namespace appset::plugin

@@ -1,0 +1,136 @@
+#include "plugin/report/findings.hpp"
+
+#include <algorithm>
+#include <map>
+#include <ostream>
+
+#include <fmt/format.h>
+
+#include "text/strings.hpp"
+#include "text/unicode.hpp"
+
+namespace appset::plugin {
+namespace {
+
+using document::Value;
+using rules::Finding;
+using rules::Severity;
+
+class SecretLines {
+ public:
+  explicit SecretLines(std::span<const model::Manifest> manifests) {
+    for (const auto& [object, standing] : manifests) {
+      if (object->is_secret()) spans_[object->source().get()].push_back(object->root().span());
+    }
+  }
+
+  bool include(const Finding& finding) const {
+    const auto found = spans_.find(finding.source.get());
+    const auto line = finding.span.begin.line;
+    return found != spans_.end() && std::ranges::any_of(found->second, [&](const document::Span& span) {
+             return span.begin.line <= line && line <= span.end.line;
+           });
+  }
+
+ private:
+  std::map<const document::Source*, std::vector<document::Span>> spans_;
+};
+
+Colour colour_of(Severity severity) {
+  if (severity == Severity::error) return Colour::red;
+  return severity == Severity::warning ? Colour::yellow : Colour::blue;
+}
+
+struct Excerpt {
+  std::string before;
+  std::string marked;
+  std::string after;
+};
+
+// A minified file is one long line, so only the part near the finding is shown.
+Excerpt excerpt_of(const document::Source& source, document::Span span) {
+  constexpr std::size_t margin = 80;
+  const auto line = source.line(span.begin.line);
+  const auto line_start = source.offset_of({span.begin.line, 1});
+  const auto begin = std::min(source.offset_of(span.begin) - line_start, line.size());
+  const auto end = std::clamp(source.offset_of(std::max(span.begin, span.end)) - line_start, begin,
+                              std::min(line.size(), begin + 2 * margin));
+  const auto first = begin - std::min(begin, margin);
+  const auto shown = [&](std::size_t from, std::size_t to) {
+    return text::printable(text::replace_all(line.substr(from, to - from), "\t", "    "));
+  };
+  return {(first > 0 ? "..." : "") + shown(first, begin), shown(begin, end),
+          shown(end, end + margin) + (end + margin < line.size() ? "..." : "")};
+}
+
+std::string place_of(const Finding& finding) {
+  const auto& [group, kind, ns, name] = finding.object;
+  auto place = fmt::format("{} {}{}{}", kind, ns, ns.empty() ? "" : "/", name);
+  if (!finding.path.empty()) place += ", " + finding.path.dotted();
+  if (!finding.source) return place;
+  return fmt::format("{}:{}:{} ({})", finding.source->name(), finding.span.begin.line,
+                     finding.span.begin.column, place);
+}
+
+void print_finding(const Console& console, const Finding& finding, bool with_excerpt) {
+  const auto colour = colour_of(finding.severity);
+  const auto number = std::to_string(finding.span.begin.line);
+  const std::string gutter(finding.source ? number.size() : 1, ' ');
+  const auto rail = [&](std::string_view left, std::string_view mark) {
+    return console.paint(Colour::blue, fmt::format("{}{}", left, mark));
+  };
+  console.out << console.paint(colour, fmt::format("{}[{}]", name_of(finding.severity), finding.rule))
+              << console.paint(Colour::bold, ": " + finding.message) << '\n'
+              << rail(gutter, "--> ") << text::printable(place_of(finding)) << '\n';
+  if (with_excerpt) {
+    const auto [before, marked, after] = excerpt_of(*finding.source, finding.span);
+    const std::string carets(std::max<std::size_t>(text::display_width(marked), 1), '^');
+    console.out << rail(gutter, " |") << '\n'
+                << rail(number, " | ") << before << marked << after << '\n'
+                << rail(gutter, " | ") << std::string(text::display_width(before), ' ')
+                << console.paint(colour, carets) << '\n';
+  }
+  console.out << rail(gutter, " = ") << finding.remedy << "\n\n";
+}
+
+}  // namespace
+
+void print_findings(const Console& console, std::span<const Finding> findings,
+                    std::span<const model::Manifest> manifests) {
+  const SecretLines secret_lines(manifests);
+  for (const auto& finding : findings) {
+    const bool has_line = finding.source && !finding.source->line(finding.span.begin.line).empty();
+    print_finding(console, finding, has_line && !secret_lines.include(finding));
+  }
+}
+
+Value findings_as_json(std::span<const Finding> findings) {
+  auto list = Value::list();
+  for (const auto& finding : findings) {
+    const auto position = finding.source ? finding.span.begin : document::Position{};
+    const auto& object = finding.object;
+    list.append(Value::map({
+        {"rule", finding.rule},
+        {"severity", name_of(finding.severity)},
+        {"message", finding.message},
+        {"remedy", finding.remedy},
+        {"file", finding.source ? finding.source->name() : ""},
+        {"line", position.line},
+        {"column", position.column},
+        {"path", finding.path.dotted()},
+        {"object", Value::map({{"kind", object.kind}, {"namespace", object.ns}, {"name", object.name}})},
+    }));
+  }
+  return list;
+}
+
+std::string count_findings(std::span<const Finding> findings) {
+  std::vector<std::string> counts;
+  for (const auto severity : {Severity::error, Severity::warning, Severity::note}) {
+    const auto count = static_cast<std::size_t>(std::ranges::count(findings, severity, &Finding::severity));
+    if (count > 0) counts.push_back(text::counted(count, name_of(severity)));
+  }
+  return counts.empty() ? "no findings" : text::listed(counts);
+}
+
+}  // namespace appset::plugin

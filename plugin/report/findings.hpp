@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "document/value.hpp"
+#include "model/object.hpp"
+#include "plugin/console.hpp"
+#include "rules/finding.hpp"
+
+namespace appset::plugin {
+
+/// As a compiler does, with the source line and a caret. No line that holds part of a Secret among
+/// `manifests` is shown.
+void print_findings(const Console& console, std::span<const rules::Finding> findings,
+                    std::span<const model::Manifest> manifests);
+
+/// The `findings` list of `-o json`.
+document::Value findings_as_json(std::span<const rules::Finding> findings);
+
+/// "2 errors and 1 warning", or "no findings".
+std::string count_findings(std::span<const rules::Finding> findings);
+
+}  // namespace appset::plugin

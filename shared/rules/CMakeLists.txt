@@ -1,0 +1,1 @@
+appset_library(rules PUBLIC appset::model PRIVATE PkgConfig::re2)

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "document/path.hpp"
+#include "document/source.hpp"
+#include "model/object.hpp"
+
+namespace appset::rules {
+
+enum class Severity { note, warning, error };
+
+std::string_view name_of(Severity severity);
+std::optional<Severity> parse_severity(std::string_view name);
+
+/// The one certain remedy: new text for the key or the scalar at a finding's path.
+struct Fix {
+  enum class Target { key, value };
+
+  Target target;
+  document::Value replacement;
+};
+
+/// Messages and remedies are single lines, safe to print.
+struct Finding {
+  std::string rule;
+  Severity severity = Severity::note;
+  /// Whether the webhook refuses it: an error that the object alone proves, or that the policy asks for.
+  bool blocks = false;
+  std::string message;
+  std::string remedy;
+  model::ObjectKey object;
+  document::Path path;
+  std::shared_ptr<const document::Source> source;  ///< Null unless the object came from a file.
+  document::Span span;
+  std::optional<Fix> fix;
+};
+
+}  // namespace appset::rules

@@ -1,0 +1,18 @@
+#include "rules/rule.hpp"
+
+#include "text/unicode.hpp"
+
+namespace appset::rules {
+
+Where Where::part(const document::Value& string, std::string_view piece) {
+  Where where(string);
+  where.offset = static_cast<std::size_t>(piece.data() - string.text().data());
+  where.size = piece.size();
+  return where;
+}
+
+std::string did_you_mean(const std::optional<std::string>& meant) {
+  return meant ? "did you mean " + text::quote(*meant) + "?" : "";
+}
+
+}  // namespace appset::rules

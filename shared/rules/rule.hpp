@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rules/finding.hpp"
+#include "rules/subject.hpp"
+
+namespace appset::rules {
+
+/// A place in the subject. It refers to the subject's own values, never to copies.
+struct Where {
+  Where(const document::Value& target) : value(&target) {}
+  /// A member's key.
+  Where(const document::Member& member) : value(&member.value), on_key(true) {}
+  /// A field below `parent`, which may be absent.
+  Where(const document::Value& parent, document::Path path) : value(&parent), below(std::move(path)) {}
+  /// Part of a string; `piece` is a view into its text.
+  static Where part(const document::Value& string, std::string_view piece);
+
+  const document::Value* value;
+  document::Path below;
+  bool on_key = false;
+  std::size_t offset = 0;
+  std::size_t size = 0;
+  /// Overrides the rest for text that the value no longer holds.
+  std::optional<document::Span> span;
+};
+
+enum class Proof {
+  object_alone,
+  other_objects,  ///< They may change a second later.
+  this_version,   ///< A newer Argo CD may know what we do not.
+};
+
+struct Problem {
+  Where at;
+  /// What is wrong and what comes of it. Users' text in it goes through text::quote.
+  std::string message;
+  /// What to write instead. Left empty, the rule's own remedy.
+  std::string remedy{};
+  /// For a case that does less harm than the rule's severity says.
+  Severity at_most = Severity::error;
+  Proof proof = Proof::object_alone;
+  /// The one certain replacement for the key or the whole value.
+  std::optional<document::Value> fix{};
+};
+
+using Problems = std::vector<Problem>;
+
+/// The kinds of subject that a rule is given.
+enum class Scope {
+  everything,  ///< Any object, and the Applications of a set.
+  written,     ///< Any object as its author wrote it, and not the Applications of a set.
+  applications,
+  sets,
+  projects,
+  cluster_secrets,
+  settings,
+};
+
+struct Rule {
+  std::string_view name;
+  Severity severity;
+  Scope scope;
+  std::string_view summary;
+  std::string_view explanation;
+  std::string_view remedy;
+  /// YAML with only the fields that matter. Tests fill in the rest and run both.
+  std::string_view bad;
+  std::string_view good;
+  void (*check)(const Subject& subject, Problems& problems);
+};
+
+/// `did you mean "x"?`, or nothing.
+std::string did_you_mean(const std::optional<std::string>& meant);
+
+}  // namespace appset::rules

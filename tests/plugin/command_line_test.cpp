@@ -1,0 +1,37 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "tests/plugin/run.hpp"
+
+namespace appset::plugin {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(CommandLine, ExitsWithTwoOnWrongUsage) {
+  for (const auto& arguments : std::vector<std::vector<std::string>>{{},
+                                                                     {"valdate"},
+                                                                     {"validate", "--bogus"},
+                                                                     {"validate", "-o", "xml"},
+                                                                     {"explain"},
+                                                                     {"validate", "-f", "absent.yaml"}}) {
+    const auto outcome = appset(arguments);
+    EXPECT_EQ(outcome.status, 2) << outcome.err;
+    EXPECT_EQ(outcome.out, "");
+    EXPECT_NE(outcome.err, "");
+  }
+}
+
+TEST(CommandLine, PrintsHelpAsAResult) {
+  const auto outcome = appset({"validate", "--help"});
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.out, HasSubstr("--filename"));
+}
+
+TEST(Explain, GivesBothExamplesOrSuggestsAName) {
+  EXPECT_THAT(appset({"explain", "duplicate-key"}).out, AllOf(HasSubstr("Bad:"), HasSubstr("Good:")));
+  EXPECT_THAT(appset({"explain", "duplicate-keys"}).err, HasSubstr("did you mean \"duplicate-key\"?"));
+}
+
+}  // namespace
+}  // namespace appset::plugin
