@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 
 namespace appset::gotemplate {
@@ -27,6 +28,8 @@ class Budget {
     if (count > limits_.steps - steps_) out_of_steps();
     steps_ += count;
   }
+  /// For work that is already done. Never throws, but the next step may.
+  void step_after(std::size_t count) { steps_ += std::min(count, limits_.steps - steps_); }
   /// The work of going through text.
   void scan(std::size_t bytes) { step(bytes / bytes_per_step); }
   /// To be called before allocating.

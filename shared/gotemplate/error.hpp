@@ -25,7 +25,7 @@ struct Error {
     // Go fails while it runs.
     missing_key,     ///< "map has no entry for key". `name` is the key.
     no_such_field,   ///< "can't evaluate field". `name` is the field.
-    field_of_nil,    ///< "nil pointer evaluating". `name` is the field.
+    field_of_nil,    ///< "nil pointer evaluating" or "nil data". `name` is the field.
     wrong_argument,  ///< Of the wrong type or number. `name` is the function.
     call_failed,     ///< "error calling". `name` is the function.
     execution,       ///< Any other.

@@ -20,12 +20,15 @@ enum class Parameter : std::uint8_t {
   any,
   boolean,
   integer,
+  uint32,
   float64,
   string,
+  list,
   map,
   time,
   duration,
   version,
+  certificate,
   more,  ///< Last in a list: the parameter before it is variadic.
 };
 
@@ -36,7 +39,8 @@ enum class Parameter : std::uint8_t {
 struct Call {
   std::span<const Value> arguments;
   Budget& budget;
-  /// A function adds each map in which it stores a list or a map, since that may close a cycle.
+  /// A function adds each map in which it stores something. That may close a cycle, and it keeps memory in
+  /// use after the execution.
   std::vector<Value>& changed_maps;
 
   const Value& operator[](std::size_t index) const { return arguments[index]; }
@@ -49,7 +53,7 @@ struct Call {
 struct Function {
   /// Returns the result, or Value::unknown() if that differs from run to run, or calls `fail`.
   using Body = Value (*)(const Call&);
-  enum class Effect : std::uint8_t { none, changes_map };
+  enum class Effect : std::uint8_t { none, changes_argument };
 
   std::string_view name;
   std::vector<Parameter> parameters;

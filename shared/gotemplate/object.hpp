@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -23,7 +22,8 @@ class Object {
   virtual Value json() const { return text(); }
   /// The number behind a named integer type such as time.Duration. Otherwise missing.
   virtual Value underlying() const { return {}; }
-  virtual bool is_zero() const { return false; }
+  /// False if sprig's `deepCopy` loses its private fields.
+  virtual bool can_be_copied() const { return true; }
   /// A method takes the object as its first argument, which `parameters` leaves out.
   virtual const Function* method(std::string_view /*name*/) const { return nullptr; }
 };

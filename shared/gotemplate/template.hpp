@@ -68,8 +68,8 @@ class Template {
 
   const std::optional<Error>& error() const;
 
-  /// Whether it calls a function that changes maps, such as `set`. If so, give it a `deep_copy` of data
-  /// that must stay as it is, or that threads share.
+  /// Whether it calls a function that changes its argument, such as `set`. If so, give it a `deep_copy` of
+  /// data that must stay as it is, or that threads share.
   bool changes_data() const;
 
   /// If a template that changes data ends unknown, the maps in `data` are forgotten, so that later

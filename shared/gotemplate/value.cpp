@@ -71,6 +71,16 @@ std::span<const Value> Value::items() const {
   return static_cast<const Items*>(content_.get())->items;
 }
 
+Value Value::grown(List items, Type type) {
+  const auto size = items.size();
+  return Value(std::move(items), type).with_spare(2 * size);
+}
+
+Value Value::with_spare(std::size_t count) && {
+  bits_ = static_cast<std::int64_t>(count);
+  return std::move(*this);
+}
+
 const Value::Map& Value::members() const {
   static const Map none;
   return is_map() && content_ ? table().members : none;

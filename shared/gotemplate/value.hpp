@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -59,6 +60,8 @@ class Value {
   static Value int64(std::int64_t number) { return {Type::int64, number}; }
   static Value uint8(std::uint8_t number) { return {Type::uint8, number}; }
   static Value uint64(std::uint64_t number) { return {Type::uint64, static_cast<std::int64_t>(number)}; }
+  /// An integer of the same type as this one.
+  Value with_whole(std::int64_t number) const { return {type_, number}; }
   static Value unknown() { return {Type::unknown, 0}; }
   static Value object(std::shared_ptr<Object> object);
   /// A nil slice or map: empty, but null in JSON.
@@ -100,6 +103,11 @@ class Value {
     return is_string() && content_ ? *static_cast<const std::string*>(content_.get()) : std::string_view();
   }
   std::span<const Value> items() const;
+  /// How many items a Go slice may have room for past its end, at most. Slicing can reach them.
+  std::size_t spare() const { return is_list() ? static_cast<std::size_t>(bits_) : 0; }
+  /// A list that Go builds by appending.
+  static Value grown(List items, Type type = Type::list);
+  Value with_spare(std::size_t count) &&;
   /// In the order of their keys.
   const Map& members() const;
   const Value* find(std::string_view key) const;
@@ -108,6 +116,8 @@ class Value {
   // Only for a map that is not nil. They are const because they change the map, not this reference to it.
   Map& edit_members() const { return table().members; }
   void set(std::string_view key, Value value) const;
+  /// Likewise for a list that is not nil.
+  std::span<Value> edit_items() const { return static_cast<Items*>(content_.get())->items; }
   /// Marks a map's content as unknown from now on.
   void forget() const;
 

@@ -1,6 +1,7 @@
 #include "gotemplate/walk.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <unordered_map>
 #include <unordered_set>
@@ -80,7 +81,7 @@ std::size_t break_cycles(std::span<const Value> maps) {
       if (next.is_map()) maps_on_path.push_back(next);
       path.push_back({next, containers_in(next)});
     } else if (state->second) {
-      // Lists are immutable, so every cycle holds a map, and the last one on the path is in this cycle.
+      // A list cannot gain items, so every cycle holds a map, and the last one on the path is in this cycle.
       closing.push_back(maps_on_path.back());
     }
   }
@@ -110,7 +111,12 @@ Value from_document(const document::Value& value) {
     Value::List items;
     items.reserve(value.items().size());
     for (const auto& item : value.items()) items.push_back(from_document(item));
-    return items;
+    // Go's decoder doubles a short list as it grows.
+    const auto size = items.size();
+    return Value(std::move(items))
+        .with_spare(size > 32   ? 2 * size
+                    : size == 0 ? 0
+                                : std::bit_ceil(size) - size);
   }
   if (!value.is_map()) return nullptr;
   Value::Map members;
@@ -147,7 +153,10 @@ Value deep_copy(const Value& value, Budget& budget) {
     Value::List items;
     items.reserve(value.items().size());
     for (const auto& item : value.items()) items.push_back(deep_copy(item, budget));
-    return {std::move(items), value.type()};
+    return Value(std::move(items), value.type()).with_spare(value.spare());
+  }
+  if (value.object() != nullptr && !value.object()->can_be_copied()) {
+    unsupported("copying a " + std::string(value.type_name()));
   }
   if (!value.is_map()) return value;
   budget.allocate(item_bytes);

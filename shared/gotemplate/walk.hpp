@@ -14,6 +14,9 @@ namespace appset::gotemplate {
 inline constexpr std::size_t item_bytes = 96;
 inline constexpr std::size_t member_bytes = 160;
 
+/// For a function that catches a failure and goes on.
+inline constexpr std::size_t steps_per_exception = 1000;
+
 /// Throws Failure if the value is unknown.
 void require_known(const Value& value);
 

@@ -1,0 +1,1 @@
+appset_library(render PUBLIC appset::gotemplate)
