@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "document/value.hpp"
+#include "jq/plain_path.hpp"
+
+// The two ways in which Argo CD's settings name fields to leave out: jq paths and JSON pointers.
+namespace appset::jq {
+
+class Program;
+
+class CompileError : public std::runtime_error {
+ public:
+  CompileError(const std::string& message, bool certain) : std::runtime_error(message), certain_(certain) {}
+
+  /// False if the expression may use something that Argo CD's gojq has and libjq lacks.
+  bool certain() const { return certain_; }
+
+ private:
+  bool certain_;
+};
+
+/// `del(EXPRESSION)`, compiled once. Copies are cheap, and threads may share one.
+///
+/// An expression sees no file and no environment, and is stopped after a second, as in Argo CD. But libjq
+/// bounds no memory and aborts when it runs out, so a server should apply only `plain` ones from its clients.
+class Deletion {
+ public:
+  /// Takes tens of milliseconds, unless the path is plain. Throws CompileError.
+  explicit Deletion(std::string_view expression);
+
+  /// Only a path that needs no libjq, such as `.a["x.y"][]?.b[0]`.
+  static std::optional<Deletion> plain(std::string_view expression);
+
+  /// False, with the value untouched, where Argo CD skips the expression: it fails on this value, runs out of
+  /// time or gives other than one result. Selecting nothing is no failure.
+  bool apply(document::Value& value) const;
+
+ private:
+  explicit Deletion(PlainPath path) : route_(std::move(path)) {}
+
+  std::variant<PlainPath, std::shared_ptr<Program>> route_;
+};
+
+/// A JSON Patch `remove` of an RFC 6901 pointer; false if nothing is there. As in Argo CD, text before the
+/// first slash is dropped and a negative index counts from the end.
+bool remove_pointer(document::Value& value, std::string_view pointer);
+
+}  // namespace appset::jq
