@@ -2,24 +2,60 @@
 
 #include <fmt/format.h>
 
+#include "kube/listing.hpp"
 #include "plugin/report/skipped.hpp"
 #include "text/unicode.hpp"
 
 namespace appset::plugin {
+namespace {
+
+Loaded loaded_from(kube::Listing listing, Console& console) {
+  for (const auto& gap : listing.gaps) console.tell(gap);
+  Loaded loaded{.world = std::move(listing.world),
+                .gaps = std::move(listing.gaps),
+                .world_has_decisions = listing.has_decisions};
+  for (auto& object : listing.chosen) loaded.manifests.push_back({std::move(object)});
+  return loaded;
+}
+
+}  // namespace
 
 void Input::declare(Flags& flags) {
   flags.repeated("-f,--filename", paths_, "PATH", "A file, a directory or - for standard input; repeatable");
   flags.option("-n,--namespace", namespace_, "NAME",
                "The namespace; in files, of objects that name none (default argocd)");
+  flags.flag("-A,--all-namespaces", all_namespaces_, "Every namespace of the cluster");
+  flags.flag("--live", live_, "Lay the files over the cluster's objects, as if they were applied");
   flags.option("--now", now_, "TIME", "The time to judge by, in RFC 3339");
+  cluster_.declare(flags);
 }
 
-Loaded Input::load(Console& console) const {
-  if (!from_files()) throw UsageError("name a file or directory with -f");
+Loaded Input::load(Console& console, Reach reach) const {
+  if (!from_files()) return load_cluster(console, reach);
   auto files = files::load_manifests(paths_, fallback_namespace());
   tell_skipped(console, files.skipped);
-  auto world = model::World::from_files(files.objects());
-  return {std::move(files.manifests), std::move(world), std::move(files.skipped)};
+  auto loaded = live_
+                    ? loaded_from(kube::list_world(client(), fallback_namespace(), files.objects()), console)
+                    : Loaded{.world = model::World::from_files(files.objects())};
+  loaded.manifests = std::move(files.manifests);
+  loaded.skipped = std::move(files.skipped);
+  return loaded;
+}
+
+Loaded Input::load_cluster(Console& console, Reach reach) const {
+  const auto ns = cluster_namespace();
+  auto listing = kube::list_world(client(), ns);
+  // A cluster that Argo CD only deploys to has no sets, yet its annotations are worth checking.
+  const bool has_other_kinds = reach == Reach::all_kinds && kube::list_other_kinds(client(), ns, listing);
+  if (listing.sets_unreadable && !has_other_kinds) throw kube::Error(*listing.sets_unreadable);
+  return loaded_from(std::move(listing), console);
+}
+
+std::string Input::cluster_namespace() const {
+  if (all_namespaces_) return {};
+  if (from_files() || !namespace_.empty()) return fallback_namespace();
+  const auto& of_context = client().config().ns;
+  return of_context.empty() ? "default" : of_context;
 }
 
 std::string Input::fallback_namespace() const {

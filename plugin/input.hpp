@@ -5,6 +5,7 @@
 
 #include "files/manifests.hpp"
 #include "model/world.hpp"
+#include "plugin/cluster_options.hpp"
 #include "plugin/command.hpp"
 #include "text/time.hpp"
 
@@ -15,6 +16,16 @@ struct Loaded {
   std::vector<model::Manifest> manifests;
   model::World world;
   std::vector<files::SkippedFile> skipped;
+  /// What the cluster did not let us read, a line each.
+  std::vector<std::string> gaps;
+  /// For render::Sources.
+  bool world_has_decisions = false;
+};
+
+/// What a command is about, where it is given no files.
+enum class Reach {
+  sets,       ///< Argo CD's objects. To be unable to list sets is an error.
+  all_kinds,  ///< Also workloads and the other kinds that carry annotations.
 };
 
 /// The flags that say where a command's objects come from.
@@ -23,9 +34,16 @@ class Input {
   void declare(Flags& flags);
 
   /// Tells the console what was skipped. Throws if the input cannot be read.
-  Loaded load(Console& console) const;
+  Loaded load(Console& console, Reach reach = Reach::sets) const;
+  /// The cluster's objects alone, whatever files were named.
+  Loaded load_cluster(Console& console, Reach reach = Reach::sets) const;
 
   bool from_files() const { return !paths_.empty(); }
+  bool uses_cluster() const { return live_ || !from_files(); }
+  /// Throws if no cluster is configured.
+  kube::Client& client() const { return cluster_.client(); }
+  /// The namespace asked about on the cluster: that of -n, or else the context's. Empty with -A.
+  std::string cluster_namespace() const;
   const std::vector<std::string>& paths() const { return paths_; }
   /// The namespace of objects in files that name none.
   std::string fallback_namespace() const;
@@ -35,7 +53,10 @@ class Input {
  private:
   std::vector<std::string> paths_;
   std::string namespace_;
+  bool all_namespaces_ = false;
+  bool live_ = false;
   std::string now_;
+  ClusterOptions cluster_;
 };
 
 }  // namespace appset::plugin

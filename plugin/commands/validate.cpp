@@ -43,11 +43,12 @@ class Validate final : public Command {
 
   int run(Console& console) override {
     const auto policy = policy_.load();
-    const auto loaded = input_.load(console);
+    const auto loaded = input_.load(console, Reach::all_kinds);
     const auto [findings, unchecked] = judge_all(loaded.manifests, {loaded.world, policy});
     if (output_ == "json") {
       console.out << to_pretty_json(Value::map({{"findings", findings_as_json(findings)},
                                                 {"unchecked", Value::list_of(unchecked)},
+                                                {"unread", Value::list_of(loaded.gaps)},
                                                 {"objects", loaded.manifests.size()},
                                                 {"skippedFiles", loaded.skipped.size()}}));
     } else {

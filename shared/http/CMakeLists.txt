@@ -1,0 +1,1 @@
+appset_library(http PUBLIC appset::text PRIVATE Boost::headers OpenSSL::SSL PkgConfig::re2 ZLIB::ZLIB)

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace appset::http {
+
+/// No whole answer came: a bad setting, a failed connection, a deadline or a cancellation.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace appset::http

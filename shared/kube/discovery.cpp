@@ -1,0 +1,60 @@
+#include "kube/discovery.hpp"
+
+#include <algorithm>
+
+#include "text/strings.hpp"
+
+namespace appset::kube {
+namespace {
+
+using document::Value;
+
+std::vector<Resource> ask_for_resources(Client& client, const std::string& api_version) {
+  std::vector<Resource> resources;
+  try {
+    const auto list = client.get_path(api_path(api_version));
+    for (const auto& entry : list["resources"].items()) {
+      if (std::ranges::count(entry["verbs"].items(), "list", &Value::text) == 0) continue;
+      resources.push_back({api_version, std::string(entry["kind"].text()), std::string(entry["name"].text()),
+                           entry["namespaced"].is_true()});
+    }
+  } catch (const Error& error) {
+    if (error.cause() != Error::Cause::no_resource) throw;
+  }
+  return resources;
+}
+
+}  // namespace
+
+std::vector<std::string> Discovery::versions(std::string_view group) {
+  if (group.empty()) return {"v1"};
+  if (!groups_) groups_ = client_.get_path("/apis");
+  std::vector<std::string> versions;
+  for (const auto& served : (*groups_)["groups"].items()) {
+    if (served["name"].text() != group) continue;
+    for (const auto& version : served["versions"].items()) {
+      const bool preferred = version == served["preferredVersion"];
+      versions.emplace(preferred ? versions.begin() : versions.end(), version["groupVersion"].text());
+    }
+  }
+  return versions;
+}
+
+const std::vector<Resource>& Discovery::resources(const std::string& api_version) {
+  if (const auto known = resources_.find(api_version); known != resources_.end()) return known->second;
+  return resources_.emplace(api_version, ask_for_resources(client_, api_version)).first->second;
+}
+
+std::optional<Resource> Discovery::find(std::string_view group, std::string_view name) {
+  for (const auto& version : versions(group)) {
+    for (const auto& resource : resources(version)) {
+      if (text::equal_ignoring_case(resource.kind, name) ||
+          text::equal_ignoring_case(resource.plural, name)) {
+        return resource;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace appset::kube

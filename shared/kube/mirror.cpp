@@ -1,0 +1,143 @@
+#include "kube/mirror.hpp"
+
+#include <algorithm>
+
+#include "kube/watcher.hpp"
+
+namespace appset::kube {
+
+using model::Role;
+
+Mirror::Mirror(Client& client, model::World& world, Options options)
+    : client_(client), world_(world), options_(std::move(options)) {
+  const std::scoped_lock lock(mutex_);
+  start(application_set_feed(options_.ns));
+  start(application_feed(options_.ns));
+  std::set<std::string> scopes(options_.argo_namespaces.begin(), options_.argo_namespaces.end());
+  if (scopes.empty()) scopes.emplace();
+  for (const auto& ns : scopes) {
+    start(project_feed(ns));
+    for (auto& feed : settings_feeds(ns)) start(std::move(feed));
+  }
+  follower_ = std::jthread([this](const std::stop_token& stop) { follow_instances(stop); });
+}
+
+Mirror::~Mirror() {
+  follower_ = {};
+  for (auto& running : running_) running.thread.request_stop();
+  // Each thread reads the whole list, so all must end before any entry goes.
+  for (auto& running : running_) running.thread.join();
+}
+
+bool Mirror::settled() const {
+  const std::scoped_lock lock(mutex_);
+  return settled_;
+}
+
+std::vector<FeedStatus> Mirror::status() const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<FeedStatus> all;
+  all.reserve(running_.size());
+  for (const auto& running : running_) all.push_back(running.status);
+  return all;
+}
+
+void Mirror::start(Feed feed, bool follows_instance) {
+  auto& running = running_.emplace_back(Running{{std::move(feed)}, follows_instance});
+  running.thread = std::jthread([this, &running](const std::stop_token& stop) { run(running, stop); });
+}
+
+void Mirror::run(Running& running, const std::stop_token& stop) {
+  const auto& feed = running.status.feed;
+  WatchState state(
+      feed.query.resource,
+      {.on_put = [this](document::Value value) { put(std::move(value)); },
+       .on_departure = [this](const model::ObjectKey& key) { depart(key); },
+       .on_forget = [this](const model::ObjectKey& key) { world_.erase(key); },
+       .on_sync = [&](Sync sync, const std::string& reason) { set_sync(running, sync, reason); }});
+  keep_watching(client_, feed.query, state, stop);
+  for (const auto role : feed.roles) world_.set_known(role, feed.query.ns, false);
+  if (running.follows_instance) state.forget();
+}
+
+void Mirror::put(document::Value value) {
+  value.edit("metadata").erase("managedFields");
+  if (options_.trim) options_.trim(value);
+  const auto object = std::make_shared<const model::Object>(std::move(value));
+  auto before = world_.find(object->key());
+  world_.put(object);
+  note_change(*object);
+  if (!options_.on_change) return;
+  if (before && before->metadata()["uid"] != object->metadata()["uid"]) {
+    options_.on_change({std::exchange(before, nullptr), nullptr});
+  }
+  options_.on_change({std::move(before), world_.find(object->key())});
+}
+
+void Mirror::depart(const model::ObjectKey& key) {
+  const auto before = world_.find(key);
+  if (!before) return;
+  world_.erase(key);
+  note_change(*before);
+  if (options_.on_change) options_.on_change({before, nullptr});
+}
+
+void Mirror::note_change(const model::Object& object) {
+  if (object.role() != Role::settings && object.role() != Role::project) return;
+  const std::scoped_lock lock(mutex_);
+  look_again_ = true;
+  wake_.notify_all();
+}
+
+void Mirror::set_sync(Running& running, Sync sync, const std::string& reason) {
+  const auto& feed = running.status.feed;
+  {
+    const std::scoped_lock lock(mutex_);
+    running.status.sync = sync;
+    running.status.reason = reason;
+    const bool known = sync == Sync::current && std::ranges::all_of(running_, [&](const Running& other) {
+                         const auto& status = other.status;
+                         return status.feed.roles != feed.roles || status.feed.query.ns != feed.query.ns ||
+                                status.sync == Sync::current;
+                       });
+    for (const auto role : feed.roles) world_.set_known(role, feed.query.ns, known);
+    look_again_ = true;
+    wake_.notify_all();
+  }
+  if (options_.on_sync) options_.on_sync({feed, sync, reason});
+}
+
+bool Mirror::is_starting(Role role) const {
+  return std::ranges::any_of(running_, [role](const Running& running) {
+    return running.status.sync == Sync::starting && running.status.feed.roles.front() == role;
+  });
+}
+
+std::set<std::string> Mirror::instance_namespaces() const {
+  auto namespaces = options_.argo_namespaces;
+  if (namespaces.empty()) namespaces = world_.namespaces_with(Role::settings);
+  if (namespaces.empty() && !is_starting(Role::settings)) namespaces = world_.namespaces_with(Role::project);
+  return {namespaces.begin(), namespaces.end()};
+}
+
+void Mirror::follow_instances(const std::stop_token& stop) {
+  while (!stop.stop_requested()) {
+    // Declared before the lock, so that its threads are joined after the lock is released.
+    std::list<Running> ended;
+    std::unique_lock lock(mutex_);
+    if (!wake_.wait(lock, stop, [this] { return std::exchange(look_again_, false); })) return;
+    auto wanted = instance_namespaces();
+    for (auto next = running_.begin(); next != running_.end();) {
+      const auto each = next++;
+      if (each->follows_instance && wanted.erase(each->status.feed.query.ns) == 0) {
+        ended.splice(ended.end(), running_, each);
+      }
+    }
+    for (const auto& ns : wanted) start(secret_feed(ns), true);
+    settled_ = settled_ || std::ranges::none_of(running_, [](const Running& running) {
+                 return running.status.sync == Sync::starting;
+               });
+  }
+}
+
+}  // namespace appset::kube

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <list>
+#include <mutex>
+#include <set>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "kube/client.hpp"
+#include "kube/feeds.hpp"
+#include "kube/watch_state.hpp"
+#include "model/world.hpp"
+
+namespace appset::kube {
+
+/// `before` is null for a new object, and `after` for one that departed. Both are as the World holds them.
+struct Change {
+  model::ObjectPtr before;
+  model::ObjectPtr after;
+};
+
+struct FeedStatus {
+  Feed feed;
+  Sync sync = Sync::starting;
+  std::string reason;
+};
+
+/// Keeps a World in step with a cluster, on threads of its own, for as long as it lives. A role is known only
+/// while its watches are current. Secrets are read only in the namespaces of Argo CD's instances.
+class Mirror {
+ public:
+  /// The functions are optional. They are called from several threads at once, and should be brief.
+  struct Options {
+    /// Of the sets and Applications; empty for all.
+    std::string ns;
+    /// Where Argo CD is installed. If none is given: wherever its ConfigMaps are, or else its projects.
+    std::vector<std::string> argo_namespaces;
+    /// Leaves out what need not be kept.
+    std::function<void(document::Value&)> trim;
+    /// After the World has changed. An object that was deleted and made again departs, then is new.
+    std::function<void(const Change&)> on_change;
+    std::function<void(const FeedStatus&)> on_sync;
+  };
+
+  Mirror(Client& client, model::World& world, Options options);
+  ~Mirror();
+
+  /// Whether every feed has been tried once, well or badly. It then stays true.
+  bool settled() const;
+  std::vector<FeedStatus> status() const;
+
+ private:
+  struct Running {
+    FeedStatus status;
+    bool follows_instance = false;
+    std::jthread thread;
+  };
+
+  void start(Feed feed, bool follows_instance = false);
+  void run(Running& running, const std::stop_token& stop);
+  void put(document::Value value);
+  void depart(const model::ObjectKey& key);
+  void note_change(const model::Object& object);
+  void set_sync(Running& running, Sync sync, const std::string& reason);
+  bool is_starting(model::Role role) const;
+  std::set<std::string> instance_namespaces() const;
+  void follow_instances(const std::stop_token& stop);
+
+  Client& client_;
+  model::World& world_;
+  Options options_;
+  mutable std::mutex mutex_;
+  std::condition_variable_any wake_;
+  bool look_again_ = false;
+  bool settled_ = false;
+  std::list<Running> running_;
+  std::jthread follower_;
+};
+
+}  // namespace appset::kube

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace appset::kube {
+
+/// A kind of object, as the API serves it.
+struct Resource {
+  std::string api_version;
+  std::string kind;
+  std::string plural;
+  bool namespaced = true;
+
+  std::string_view group() const;
+  /// "applications.argoproj.io", "secrets".
+  std::string full_name() const;
+  /// Of one object, or without a name of the collection; without a namespace, across all of them.
+  std::string path(std::string_view ns, std::string_view name = {}) const;
+};
+
+/// "/api/v1", "/apis/apps/v1".
+std::string api_path(std::string_view api_version);
+
+/// The objects to list or watch.
+struct Query {
+  Resource resource;
+  std::string ns;  ///< Empty for all namespaces.
+  std::string label_selector;
+  std::string field_selector;
+
+  /// `secrets in namespace "argocd"`.
+  std::string describe() const;
+};
+
+namespace resources {
+
+inline const Resource application_sets{"argoproj.io/v1alpha1", "ApplicationSet", "applicationsets"};
+inline const Resource applications{"argoproj.io/v1alpha1", "Application", "applications"};
+inline const Resource projects{"argoproj.io/v1alpha1", "AppProject", "appprojects"};
+inline const Resource config_maps{"v1", "ConfigMap", "configmaps"};
+inline const Resource secrets{"v1", "Secret", "secrets"};
+inline const Resource events{"v1", "Event", "events"};
+
+}  // namespace resources
+
+}  // namespace appset::kube

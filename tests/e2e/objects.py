@@ -1,0 +1,66 @@
+"""Small objects for the end-to-end tests."""
+
+ARGO = "/apis/argoproj.io/v1alpha1"
+
+
+def application_spec(name, **destination):
+    return {
+        "project": "default",
+        "source": {"repoURL": "https://git.example.com/apps.git", "path": name, "targetRevision": "v1"},
+        "destination": {"namespace": "apps", **(destination or {"server": "https://kubernetes.default.svc"})},
+    }
+
+
+def application(name, namespace, **metadata):
+    return {
+        "apiVersion": "argoproj.io/v1alpha1",
+        "kind": "Application",
+        "metadata": {"name": name, "namespace": namespace, **metadata},
+        "spec": application_spec(name),
+    }
+
+
+def application_set(name, namespace, generator, **destination):
+    """Each row's `name` gives one Application."""
+    template = {"metadata": {"name": name + "-{{name}}"}, "spec": application_spec(name, **destination)}
+    return {
+        "apiVersion": "argoproj.io/v1alpha1",
+        "kind": "ApplicationSet",
+        "metadata": {"name": name, "namespace": namespace},
+        "spec": {"generators": [generator], "template": template},
+    }
+
+
+def cluster_secret(name, namespace, **labels):
+    return {
+        "apiVersion": "v1",
+        "kind": "Secret",
+        "metadata": {
+            "name": name,
+            "namespace": namespace,
+            "labels": {"argocd.argoproj.io/secret-type": "cluster", **labels},
+        },
+        "stringData": {
+            "name": name,
+            "server": f"https://{name}.example.com",
+            "config": '{"bearerToken": "hush"}',
+        },
+    }
+
+
+def grant(cluster, name, user, rules, namespace=None):
+    """Gives a user the rights of `rules` in a namespace or everywhere. Returns the binding's path."""
+    base = "/apis/rbac.authorization.k8s.io/v1" + (f"/namespaces/{namespace}" if namespace else "")
+    kind = "Role" if namespace else "ClusterRole"
+    cluster.create(f"{base}/{kind.lower()}s", {"metadata": {"name": name}, "rules": rules})
+    binding = {
+        "metadata": {"name": name},
+        "roleRef": {"kind": kind, "name": name},
+        "subjects": [{"kind": "User", "name": user}],
+    }
+    cluster.create(f"{base}/{kind.lower()}bindings", binding)
+    return f"{base}/{kind.lower()}bindings/{name}"
+
+
+def reading(group, *resources):
+    return {"apiGroups": [group], "resources": resources, "verbs": ["get", "list", "watch"]}
