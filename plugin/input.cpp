@@ -63,7 +63,7 @@ std::string Input::fallback_namespace() const {
 }
 
 text::Time Input::now() const {
-  if (now_.empty()) return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
+  if (now_.empty()) return text::now();
   if (const auto time = text::parse_time(now_)) return *time;
   throw UsageError(fmt::format("--now: {} is not a time like 2026-01-31T12:00:00Z", text::quote(now_)));
 }

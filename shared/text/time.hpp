@@ -10,6 +10,11 @@ namespace appset::text {
 /// Kubernetes keeps time in whole seconds.
 using Time = std::chrono::sys_seconds;
 
+/// The system's clock. Decisions take the time as an argument instead.
+inline Time now() {
+  return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
+}
+
 /// RFC 3339. A fraction of a second is dropped.
 std::optional<Time> parse_time(std::string_view text);
 

@@ -1,0 +1,1 @@
+appset_library(certs PUBLIC appset::text OpenSSL::SSL PRIVATE appset::files)

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <openssl/types.h>
+
+#include "text/time.hpp"
+
+// Ownership, errors and PEM for OpenSSL's C interface.
+namespace appset::certs {
+
+struct Free {
+  void operator()(BIO* bio) const;
+  void operator()(EVP_PKEY* key) const;
+  void operator()(SSL* session) const;
+  void operator()(SSL_CTX* context) const;
+  void operator()(X509* certificate) const;
+};
+
+template <typename Resource>
+using Owned = std::unique_ptr<Resource, Free>;
+
+/// Unless `succeeded`, throws std::runtime_error with `problem` and OpenSSL's reason for it.
+void require(bool succeeded, std::string_view problem);
+
+/// At least one, in the order written.
+std::vector<Owned<X509>> read_certificates(std::string_view pem);
+Owned<EVP_PKEY> read_key(std::string_view pem);
+std::string to_pem(const X509& certificate);
+std::string to_pem(const EVP_PKEY& key);
+
+text::Time expiry_of(const X509& certificate);
+
+}  // namespace appset::certs
