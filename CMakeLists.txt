@@ -11,6 +11,8 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(shared)
+add_subdirectory(certs)
+add_subdirectory(webhook)
 add_subdirectory(plugin)
 
 if(BUILD_TESTING)

@@ -1,0 +1,197 @@
+#include "webhook/server.hpp"
+
+#include <array>
+#include <csignal>
+#include <latch>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <openssl/ssl.h>
+
+#include "certs/issue.hpp"
+#include "text/strings.hpp"
+
+namespace appset::webhook {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::AllOf;
+using testing::EndsWith;
+using testing::HasSubstr;
+using testing::Not;
+using testing::StartsWith;
+
+// A blocking client that sends exactly the bytes that it is given.
+class Client {
+ public:
+  enum class Layer { tcp, tls };
+
+  explicit Client(const std::string& address, Layer layer = Layer::tls) {
+    std::signal(SIGPIPE, SIG_IGN);
+    stream_ = layer == Layer::tls ? BIO_new_ssl_connect(context_.get()) : BIO_new(BIO_s_connect());
+    BIO_set_conn_hostname(stream_, address.c_str());
+    certs::require(BIO_do_connect(stream_) == 1, "cannot connect");
+  }
+  Client(const Client&) = delete;
+  Client& operator=(const Client&) = delete;
+  ~Client() { BIO_free_all(stream_); }
+
+  void send(std::string_view bytes) { BIO_write(stream_, bytes.data(), static_cast<int>(bytes.size())); }
+
+  /// Until `mark` has come, or else until the server closes the connection.
+  std::string receive(std::string_view mark = "never sent") {
+    std::string received;
+    std::array<char, 4096> block{};
+    while (!text::contains(received, mark)) {
+      const int size = BIO_read(stream_, block.data(), block.size());
+      if (size <= 0) break;
+      received.append(block.data(), static_cast<std::size_t>(size));
+    }
+    return received;
+  }
+
+ private:
+  certs::Owned<SSL_CTX> context_{SSL_CTX_new(TLS_client_method())};
+  BIO* stream_;
+};
+
+std::string post(std::string_view body) {
+  return fmt::format("POST /echo?timeout=1s HTTP/1.1\r\nHost: h\r\nContent-Length: {}\r\n\r\n{}", body.size(),
+                     body);
+}
+
+HttpResponse echo(const HttpRequest& request) {
+  if (request.body == "throw") throw std::logic_error("broken on purpose");
+  return {200, fmt::format("{} {} <{}>", request.method, request.path, request.body)};
+}
+
+class Serving : public testing::Test {
+ protected:
+  std::string start(const ServerLimits& limits = {}, HttpHandler handler = echo) {
+    const std::vector<std::string> hosts = {"127.0.0.1"};
+    identity.present(certs::make_serving(certs::make_authority(text::now(), 1h), hosts, text::now(), 1h),
+                     text::now());
+    return server.emplace(2, limits, metrics).listen("127.0.0.1:0", std::move(handler), &identity);
+  }
+
+  // Stopping the server first waits for everything that it counts.
+  std::string final_metrics() {
+    server.reset();
+    return metrics.exposition();
+  }
+
+  Metrics metrics;
+  certs::Identity identity;
+  std::optional<Server> server;
+};
+
+TEST_F(Serving, KeepsAConnectionForManyRequests) {
+  Client client(start());
+  client.send(post("one"));
+  EXPECT_THAT(client.receive(">"),
+              AllOf(StartsWith("HTTP/1.1 200"), EndsWith("POST /echo <one>"), Not(HasSubstr("close"))));
+  client.send(post("two") + "HEAD /head HTTP/1.1\r\n\r\n" + post("three"));
+  EXPECT_THAT(client.receive("<three>"),
+              AllOf(HasSubstr("<two>"), Not(HasSubstr("/head")), EndsWith("<three>")));
+}
+
+TEST_F(Serving, ServesPlainHttpWithoutAnIdentity) {
+  start();
+  Client client(server->listen("localhost:0", echo), Client::Layer::tcp);
+  client.send("GET /metrics HTTP/1.0\r\n\r\n");
+  EXPECT_THAT(client.receive(), EndsWith("GET /metrics <>"));
+}
+
+TEST_F(Serving, RefusesABodyOverTheLimitAndWhatIsNotHttp) {
+  const auto address = start({.body_bytes = 100});
+  const std::pair<std::string, std::string> cases[] = {
+      {post(std::string(100, 'x')), "HTTP/1.1 200"},
+      {post(std::string(101, 'x')), "HTTP/1.1 413"},
+      {post(std::string(2'000'000, 'x')), "HTTP/1.1 413"},
+      {"POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n65\r\n" + std::string(101, 'x'), "HTTP/1.1 413"},
+      {"GET / HTTP/1.1\r\nA: " + std::string(100'000, 'x') + "\r\n\r\n", "HTTP/1.1 400"},
+      {"\x01\x02 nonsense\r\n\r\n", "HTTP/1.1 400"},
+  };
+  for (const auto& [request, status] : cases) {
+    Client client(address);
+    client.send(request);
+    EXPECT_THAT(client.receive("\r\n"), StartsWith(status)) << request.substr(0, 60);
+  }
+  EXPECT_THAT(final_metrics(), HasSubstr(R"(http_errors_total{code="413"} 3)"));
+}
+
+TEST_F(Serving, EndsAHandshakeThatNeverComes) {
+  EXPECT_EQ(Client(start({.handshake = 1ms}), Client::Layer::tcp).receive(), "");
+  EXPECT_THAT(final_metrics(), HasSubstr(R"(connection_errors_total{cause="deadline"} 1)"));
+}
+
+TEST_F(Serving, EndsARequestThatStalls) {
+  Client client(start({.request = 1ms}));
+  client.send(post(std::string(100, 'x')).substr(0, 100));
+  EXPECT_EQ(client.receive(), "");
+  EXPECT_THAT(final_metrics(), HasSubstr(R"(connection_errors_total{cause="deadline"} 1)"));
+}
+
+TEST_F(Serving, EndsAnIdleConnectionWithoutCallingItAFault) {
+  EXPECT_EQ(Client(start({.idle = 1ms})).receive(), "");
+  EXPECT_THAT(final_metrics(), Not(HasSubstr("deadline")));
+}
+
+TEST_F(Serving, OutlastsAHandlerThatThrows) {
+  const auto address = start();
+  Client unlucky(address);
+  unlucky.send(post("throw"));
+  EXPECT_EQ(unlucky.receive(), "");
+  Client next(address);
+  next.send(post("next"));
+  EXPECT_THAT(next.receive(">"), EndsWith("<next>"));
+  EXPECT_THAT(final_metrics(), HasSubstr(R"(connection_errors_total{cause="internal"} 1)"));
+}
+
+TEST_F(Serving, DrainsByAnsweringAndThenClosing) {
+  const auto address = start();
+  Client early(address);
+  server->drain();
+  Client late(address);
+  for (auto* client : {&early, &late}) {
+    client->send(post("last"));
+    EXPECT_THAT(client->receive(), AllOf(HasSubstr("Connection: close"), EndsWith("<last>")));
+  }
+}
+
+TEST_F(Serving, StopsIdleConnectionsButFinishesARequestThatIsUnderWay) {
+  std::latch begun(1);
+  std::latch released(1);
+  const auto address = start({}, [&](const HttpRequest& request) {
+    begun.count_down();
+    released.wait();
+    return echo(request);
+  });
+  Client busy(address);
+  busy.send(post("slow"));
+  begun.wait();
+  Client idle(address);  // Its handshake also shows that one busy thread does not hold up the other.
+
+  const std::jthread stopping([&] { server.reset(); });
+  EXPECT_EQ(idle.receive(), "");
+  released.count_down();
+  EXPECT_THAT(busy.receive(), AllOf(HasSubstr("Connection: close"), EndsWith("<slow>")));
+}
+
+TEST_F(Serving, SaysWhyItCannotListen) {
+  const std::pair<std::string, std::string> cases[] = {
+      {start(), "Address already in use"}, {"8443", "not HOST:PORT"}, {"127.0.0.1:65536", "not HOST:PORT"}};
+  for (const auto& bad : cases) {
+    EXPECT_THAT([&] { server->listen(bad.first, echo); }, testing::ThrowsMessage<std::runtime_error>(AllOf(
+                                                              HasSubstr(bad.first), HasSubstr(bad.second))));
+  }
+}
+
+}  // namespace
+}  // namespace appset::webhook

@@ -1,0 +1,75 @@
+#include "webhook/decision.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "document/patch.hpp"
+#include "rules/defaults.hpp"
+#include "rules/judge.hpp"
+#include "webhook/update.hpp"
+
+namespace appset::webhook {
+namespace {
+
+using rules::Finding;
+
+// Standing in the way of any other write could wedge Argo CD, a rollout or a deletion.
+bool is_authors_write(const Review& review) {
+  if (!review.sub_resource.empty() || !review.subject().controller().is_null()) return false;
+  if (review.operation != Operation::update) return review.operation == Operation::create;
+  return !review.old_object->terminating() && changes_what_is_judged(*review.old_object, *review.object);
+}
+
+const model::World& unknown_world() {
+  static const model::World knows_nothing(model::World::Origin::cluster);
+  return knows_nothing;
+}
+
+bool refers_to_other_objects(const model::Object& object) {
+  return object.role() == model::Role::application_set || object.role() == model::Role::application;
+}
+
+// The old object is judged only if something is at stake, which is seldom.
+void excuse_old_errors(const Review& review, const rules::Context& context, std::vector<Finding>& findings) {
+  if (!review.old_object || std::ranges::none_of(findings, &Finding::blocks)) return;
+  const auto before = rules::judge(*review.old_object, context).findings;
+  const auto inherited = inherited_errors({*review.old_object, before}, {*review.object, findings});
+  for (std::size_t index = 0; index < findings.size(); ++index) {
+    if (inherited[index]) findings[index].blocks = false;
+  }
+}
+
+Decision decide_write(const Review& review, const rules::Policy& policy, const WorldView& view) {
+  const rules::Context context{view.world ? *view.world : unknown_world(), policy, /*at_admission=*/true};
+  auto verdict = rules::judge(*review.object, context);
+  excuse_old_errors(review, context, verdict.findings);
+
+  Decision decision{.unchecked = std::move(verdict.unchecked)};
+  for (auto& finding : verdict.findings) {
+    if (finding.severity == rules::Severity::note) continue;
+    (finding.blocks ? decision.refused : decision.tolerated).push_back(std::move(finding));
+  }
+  if (!view.world && refers_to_other_objects(*review.object)) decision.alone_because = view.missing_because;
+  return decision;
+}
+
+}  // namespace
+
+Decision decide(const Review& review, const rules::Policy& policy, const WorldView& view) {
+  return is_authors_write(review) ? decide_write(review, policy, view) : Decision{};
+}
+
+Defaulting choose_defaults(const Review& review, const rules::Policy& policy, bool labelled_namespace) {
+  if (!is_authors_write(review)) return {};
+  const rules::Occasion occasion{.creating = review.operation == Operation::create,
+                                 .labelled_namespace = labelled_namespace};
+  auto defaults = rules::defaults_for(*review.object, policy, occasion);
+  Defaulting defaulting{.withheld = std::move(defaults.withheld)};
+  if (defaults.additions.empty()) return defaulting;
+  auto patched = review.object->root();
+  defaulting.patch = document::add_fields(patched, defaults.additions);
+  for (const auto& addition : defaults.additions) defaulting.added.push_back(rules::describe(addition));
+  return defaulting;
+}
+
+}  // namespace appset::webhook

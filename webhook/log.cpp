@@ -1,0 +1,60 @@
+#include "webhook/log.hpp"
+
+#include <array>
+#include <memory>
+#include <utility>
+
+#include <spdlog/logger.h>
+#include <spdlog/sinks/stdout_sinks.h>
+
+#include "document/write.hpp"
+
+namespace appset::webhook::log {
+namespace {
+
+spdlog::logger& logger() {
+  static spdlog::logger instance = [] {
+    spdlog::logger made("", std::make_shared<spdlog::sinks::stderr_sink_mt>());
+    made.set_pattern(R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l",%v)", spdlog::pattern_time_type::utc);
+    return made;
+  }();
+  return instance;
+}
+
+spdlog::level::level_enum to_spdlog(Level level) {
+  constexpr std::array levels = {spdlog::level::debug, spdlog::level::info, spdlog::level::warn,
+                                 spdlog::level::err};
+  return levels.at(static_cast<std::size_t>(level));
+}
+
+}  // namespace
+
+void set_level(Level lowest) {
+  logger().set_level(to_spdlog(lowest));
+}
+
+bool enabled(Level level) {
+  return logger().should_log(to_spdlog(level));
+}
+
+void write(Level level, std::string_view message, Fields fields) {
+  if (!enabled(level)) return;
+  fields.insert(fields.begin(), {"message", message});
+  const auto json = document::to_json(std::move(fields));
+  // The pattern has already opened the object.
+  logger().log(to_spdlog(level), spdlog::string_view_t(json.data() + 1, json.size() - 1));
+}
+
+void info(std::string_view message, Fields fields) {
+  write(Level::info, message, std::move(fields));
+}
+
+void warning(std::string_view message, Fields fields) {
+  write(Level::warning, message, std::move(fields));
+}
+
+void error(std::string_view message, Fields fields) {
+  write(Level::error, message, std::move(fields));
+}
+
+}  // namespace appset::webhook::log

@@ -1,0 +1,127 @@
+#include <algorithm>
+#include <chrono>
+#include <exception>
+#include <map>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include "certs/folder.hpp"
+#include "text/strings.hpp"
+#include "text/time.hpp"
+#include "text/unicode.hpp"
+#include "webhook/log.hpp"
+#include "webhook/serve.hpp"
+
+namespace {
+
+using namespace appset;
+using webhook::Mode;
+using webhook::log::Level;
+
+constexpr int bad_input = 2;
+
+struct CertsOptions {
+  std::string out;
+  std::vector<std::string> hosts = {"appset-guard.appset-guard.svc"};
+  unsigned days = 365;
+};
+
+template <typename Value, typename Use>
+CLI::Option* add_choice(CLI::App& command, const std::string& flag,
+                        const std::map<std::string, Value>& choices, Use use, const std::string& help) {
+  const auto chosen = [=](const std::string& name) { use(choices.at(name)); };
+  return command.add_option_function<std::string>(flag, chosen, help)->check(CLI::IsMember(choices));
+}
+
+CLI::App* add_serve(CLI::App& app, webhook::ServeOptions& options) {
+  auto* command = app.add_subcommand("serve", "Answer the API server's admission reviews");
+  options.threads = std::clamp(std::thread::hardware_concurrency(), 2U, 8U);
+  command->add_option("--listen", options.listen, "Where to serve HTTPS")
+      ->type_name("HOST:PORT")
+      ->capture_default_str();
+  command->add_option("--tls-cert", options.tls_cert, "The certificate and its chain; reloaded on change")
+      ->type_name("FILE")
+      ->required();
+  command->add_option("--tls-key", options.tls_key, "Its private key")->type_name("FILE")->required();
+  command->add_option("--policy", options.policy, "The policy; reloaded on change")->type_name("FILE");
+  add_choice<Mode>(
+      *command, "--mode", {{"audit", Mode::audit}, {"warn", Mode::warn}, {"enforce", Mode::enforce}},
+      [&options](Mode mode) { options.mode = mode; }, "Only record faults, warn of them, or deny errors")
+      ->default_str("enforce");
+  command->add_option("--state", options.state, "Take the other objects from files, not from a cluster")
+      ->type_name("PATH");
+  command->add_option("--metrics-listen", options.metrics_listen, "Where to serve /metrics, over plain HTTP")
+      ->type_name("HOST:PORT");
+  command->add_option("--threads", options.threads, "How many requests to judge at once")
+      ->check(CLI::Range(1, 256))
+      ->capture_default_str();
+  command->add_option("--drain-seconds", options.drain_seconds, "How long to go on serving after SIGTERM")
+      ->check(CLI::Range(0, 3600))
+      ->capture_default_str();
+  add_choice<Level>(
+      *command, "--log-level",
+      {{"debug", Level::debug}, {"info", Level::info}, {"warning", Level::warning}, {"error", Level::error}},
+      webhook::log::set_level, "At debug, every review is logged")
+      ->default_str("info");
+  return command;
+}
+
+void add_certs(CLI::App& app, CertsOptions& options) {
+  auto* command =
+      app.add_subcommand("certs", "Make a CA and a serving certificate, or renew the certificate");
+  command->add_option("--out", options.out, "The folder for ca.crt, ca.key, tls.crt and tls.key")
+      ->type_name("DIR")
+      ->required();
+  command->add_option("--host", options.hosts, "A DNS name or IP address to be served; may be repeated")
+      ->type_name("NAME")
+      ->capture_default_str();
+  command->add_option("--days", options.days, "How long the serving certificate lasts")
+      ->check(CLI::Range(1, 36500))
+      ->capture_default_str();
+}
+
+int run_serve(const webhook::ServeOptions& options) {
+  try {
+    webhook::serve(options, APPSET_VERSION);
+    return 0;
+  } catch (const std::exception& error) {
+    webhook::log::error("cannot start", {{"cause", error.what()}});
+    return bad_input;
+  }
+}
+
+int run_certs(const CertsOptions& options) {
+  try {
+    const auto issued =
+        certs::issue_into(options.out, options.hosts, text::now(), std::chrono::days(options.days));
+    fmt::print("{}: wrote tls.crt and tls.key for {}, valid until {}, signed by {} ca.crt\n",
+               text::printable(options.out), text::listed(options.hosts), text::format_time(issued.expiry),
+               issued.new_authority ? "a new" : "the existing");
+    return 0;
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "error: {}\n", text::printable(error.what()));
+    return bad_input;
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  CLI::App app("The admission webhook for Argo CD ApplicationSets and annotations.", "appset-guard");
+  app.set_version_flag("--version", "appset-guard " APPSET_VERSION);
+  app.require_subcommand(1);
+  webhook::ServeOptions serve_options;
+  CertsOptions certs_options;
+  const auto* serve = add_serve(app, serve_options);
+  add_certs(app, certs_options);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : bad_input;
+  }
+  return serve->parsed() ? run_serve(serve_options) : run_certs(certs_options);
+}

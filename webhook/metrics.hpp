@@ -1,0 +1,50 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "rules/finding.hpp"
+#include "text/time.hpp"
+#include "webhook/review.hpp"
+
+namespace prometheus {
+class Registry;
+}
+
+namespace appset::webhook {
+
+enum class Route { validate, mutate };
+enum class Outcome { allowed, warned, denied, would_deny, defaulted, would_default, failed };
+
+std::string_view name_of(Route route);
+std::string_view name_of(Outcome outcome);
+
+/// Safe to use from any thread. No label takes its value from a request, so the series stay few.
+class Metrics {
+ public:
+  Metrics();
+  ~Metrics();
+
+  void set_info(std::string_view version, std::string_view mode);
+  void count_review(Route route, Operation operation, Outcome outcome, std::chrono::nanoseconds took);
+  void count_finding(const rules::Finding& finding);
+  void count_http_error(unsigned status);
+  void count_connection_errors(std::string_view cause, std::size_t count = 1);
+  void set_open_connections(std::size_t count);
+  void count_load(std::string_view subject, bool succeeded);
+  void set_certificate_expiry(text::Time expiry);
+
+  /// For a part that keeps families of its own.
+  prometheus::Registry& registry();
+  /// In Prometheus' text format.
+  std::string exposition() const;
+
+ private:
+  struct Families;
+  std::unique_ptr<Families> families_;
+};
+
+}  // namespace appset::webhook

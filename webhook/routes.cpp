@@ -1,0 +1,159 @@
+#include "webhook/routes.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <exception>
+#include <span>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "text/strings.hpp"
+#include "webhook/log.hpp"
+
+namespace appset::webhook {
+namespace {
+
+using document::Value;
+
+constexpr std::string_view labelled_namespace_path = "/mutate/ignore-resource-updates";
+constexpr std::size_t most_findings_logged = 20;
+
+HttpResponse refusal(unsigned status, std::string_view reason) {
+  return {status, fmt::format("{}\n", reason)};
+}
+
+bool is_json(std::string_view content_type) {
+  return text::equal_ignoring_case(text::trim(content_type.substr(0, content_type.find(';'))),
+                                   "application/json");
+}
+
+bool is_get(const HttpRequest& request) {
+  return request.method == "GET" || request.method == "HEAD";
+}
+
+Outcome outcome_of(const Decision& decision, Mode mode) {
+  if (!decision.refused.empty()) return mode == Mode::enforce ? Outcome::denied : Outcome::would_deny;
+  return decision.tolerated.empty() ? Outcome::allowed : Outcome::warned;
+}
+
+Outcome outcome_of(const Defaulting& defaulting, Mode mode) {
+  if (!defaulting.added.empty()) return mode == Mode::audit ? Outcome::would_default : Outcome::defaulted;
+  return defaulting.withheld.empty() ? Outcome::allowed : Outcome::warned;
+}
+
+log::Level level_of(Outcome outcome) {
+  if (outcome == Outcome::failed) return log::Level::error;
+  return outcome == Outcome::allowed ? log::Level::debug : log::Level::info;
+}
+
+Value to_log(std::span<const rules::Finding> findings) {
+  auto entries = Value::list();
+  for (const auto& finding : findings.first(std::min(findings.size(), most_findings_logged))) {
+    entries.append(
+        Value::map({{"rule", finding.rule}, {"path", finding.path.dotted()}, {"message", finding.message}}));
+  }
+  return entries;
+}
+
+void log_review(const Review& review, Route route, Outcome outcome, log::Fields details) {
+  const auto& key = review.subject().key();
+  details.insert(details.begin(), {{"route", name_of(route)},
+                                   {"outcome", name_of(outcome)},
+                                   {"uid", review.uid},
+                                   {"operation", name_of(review.operation)},
+                                   {"kind", key.kind},
+                                   {"namespace", key.ns},
+                                   {"name", key.name},
+                                   {"user", review.user()},
+                                   {"dry_run", review.dry_run}});
+  log::write(level_of(outcome), "review", std::move(details));
+}
+
+}  // namespace
+
+void Routes::set_policy(rules::Policy policy) {
+  auto shared = std::make_shared<const rules::Policy>(std::move(policy));
+  const std::scoped_lock lock(policy_mutex_);
+  policy_.swap(shared);
+}
+
+std::shared_ptr<const rules::Policy> Routes::policy() const {
+  const std::scoped_lock lock(policy_mutex_);
+  return policy_;
+}
+
+HttpResponse Routes::serve(const HttpRequest& request) {
+  const bool validating = request.path == "/validate";
+  if (!validating && request.path != "/mutate" && request.path != labelled_namespace_path) {
+    return serve_probe(request);
+  }
+  if (request.method != "POST") return refusal(405, "use POST");
+  if (!is_json(request.content_type)) return refusal(415, "the Content-Type must be application/json");
+  try {
+    return serve_review(request, validating ? Route::validate : Route::mutate);
+  } catch (const MalformedReview& error) {
+    log::warning("malformed review", {{"cause", error.what()}});
+    return refusal(400, error.what());
+  }
+}
+
+HttpResponse Routes::serve_metrics(const HttpRequest& request) const {
+  if (request.path != "/metrics") return serve_probe(request);
+  if (!is_get(request)) return refusal(405, "use GET");
+  return {200, metrics_.exposition(), "text/plain; version=0.0.4; charset=utf-8"};
+}
+
+HttpResponse Routes::serve_probe(const HttpRequest& request) const {
+  const bool readiness = request.path == "/readyz";
+  if (!readiness && request.path != "/healthz") return refusal(404, "no such route");
+  if (!is_get(request)) return refusal(405, "use GET");
+  if (readiness && draining_) return refusal(503, "shutting down");
+  if (readiness && !surroundings_.ready()) return refusal(503, "still listing the cluster's objects");
+  return {200, "ok\n"};
+}
+
+HttpResponse Routes::serve_review(const HttpRequest& request, Route route) {
+  const auto began = std::chrono::steady_clock::now();
+  const auto review = read_review(request.body);
+  Result result{};
+  try {
+    result =
+        route == Route::validate ? validate(review) : mutate(review, request.path == labelled_namespace_path);
+  } catch (const std::exception& error) {
+    result = {answer_after_crash(review, mode_), Outcome::failed};
+    log_review(review, route, result.outcome, {{"cause", error.what()}});
+  }
+  metrics_.count_review(route, review.operation, result.outcome, std::chrono::steady_clock::now() - began);
+  // A deletion cannot be undone, so a failed call leaves the choice to the entry's failurePolicy.
+  if (result.outcome == Outcome::failed && review.operation == Operation::remove && mode_ == Mode::enforce) {
+    return refusal(500, "internal error; the webhook's log has it under " + review.uid);
+  }
+  return {200, write_review(review.uid, result.answer), "application/json"};
+}
+
+Routes::Result Routes::validate(const Review& review) {
+  const auto decision = decide(review, *policy(), surroundings_.view());
+  const auto outcome = outcome_of(decision, mode_);
+  for (const auto& finding : decision.refused) metrics_.count_finding(finding);
+  for (const auto& finding : decision.tolerated) metrics_.count_finding(finding);
+  if (log::enabled(level_of(outcome))) {
+    log_review(review, Route::validate, outcome,
+               {{"refused", to_log(decision.refused)}, {"tolerated", to_log(decision.tolerated)}});
+  }
+  if (!review.dry_run) surroundings_.report(review, decision);
+  return {answer_for(review, decision, mode_), outcome};
+}
+
+Routes::Result Routes::mutate(const Review& review, bool labelled_namespace) {
+  const auto defaulting = choose_defaults(review, *policy(), labelled_namespace);
+  const auto outcome = outcome_of(defaulting, mode_);
+  if (log::enabled(level_of(outcome))) {
+    log_review(
+        review, Route::mutate, outcome,
+        {{"added", Value::list_of(defaulting.added)}, {"withheld", Value::list_of(defaulting.withheld)}});
+  }
+  return {answer_for(review, defaulting, mode_), outcome};
+}
+
+}  // namespace appset::webhook

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+
+#include "rules/policy.hpp"
+#include "webhook/answer.hpp"
+#include "webhook/http.hpp"
+#include "webhook/metrics.hpp"
+#include "webhook/surroundings.hpp"
+
+namespace appset::webhook {
+
+/// Joins requests to decisions, and decisions to the log and the metrics. Safe to use from any thread.
+class Routes {
+ public:
+  Routes(Mode mode, Surroundings& surroundings, Metrics& metrics)
+      : mode_(mode), surroundings_(surroundings), metrics_(metrics) {}
+
+  /// A request that is under way keeps the policy that it began with.
+  void set_policy(rules::Policy policy);
+  /// /readyz fails from now on. Reviews are still answered.
+  void begin_draining() { draining_ = true; }
+
+  /// The reviews, /healthz and /readyz.
+  HttpResponse serve(const HttpRequest& request);
+  /// /metrics, /healthz and /readyz.
+  HttpResponse serve_metrics(const HttpRequest& request) const;
+
+ private:
+  struct Result {
+    Answer answer;
+    Outcome outcome;
+  };
+
+  std::shared_ptr<const rules::Policy> policy() const;
+  HttpResponse serve_probe(const HttpRequest& request) const;
+  HttpResponse serve_review(const HttpRequest& request, Route route);
+  Result validate(const Review& review);
+  Result mutate(const Review& review, bool labelled_namespace);
+
+  Mode mode_;
+  Surroundings& surroundings_;
+  Metrics& metrics_;
+  std::atomic<bool> draining_ = false;
+  mutable std::mutex policy_mutex_;
+  std::shared_ptr<const rules::Policy> policy_ = std::make_shared<const rules::Policy>();
+};
+
+}  // namespace appset::webhook

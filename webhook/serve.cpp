@@ -1,0 +1,115 @@
+#include "webhook/serve.hpp"
+
+#include <chrono>
+#include <csignal>
+#include <ctime>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+
+#include <fmt/format.h>
+
+#include "certs/identity.hpp"
+#include "files/io.hpp"
+#include "files/manifests.hpp"
+#include "webhook/log.hpp"
+#include "webhook/reloader.hpp"
+#include "webhook/routes.hpp"
+#include "webhook/server.hpp"
+#include "webhook/surroundings.hpp"
+
+namespace appset::webhook {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto reload_period = 500ms;
+
+// Must be made before any thread starts, so that every thread leaves these signals to `wait`.
+class StopSignals {
+ public:
+  StopSignals() {
+    sigemptyset(&signals_);
+    sigaddset(&signals_, SIGTERM);
+    sigaddset(&signals_, SIGINT);
+    pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
+    std::signal(SIGPIPE, SIG_IGN);
+  }
+
+  std::optional<int> wait(std::chrono::nanoseconds time) const {
+    const timespec limit{.tv_sec = time / 1s, .tv_nsec = (time % 1s).count()};
+    const int signal = sigtimedwait(&signals_, nullptr, &limit);
+    return signal > 0 ? std::optional(signal) : std::nullopt;
+  }
+
+ private:
+  sigset_t signals_{};
+};
+
+std::unique_ptr<Surroundings> open_surroundings(const ServeOptions& options) {
+  if (options.state.empty()) {
+    log::warning("no cluster and no --state, so every object is judged alone");
+    return std::make_unique<FixedSurroundings>();
+  }
+  const auto objects = files::load_manifests(options.state, model::default_namespace).objects();
+  return std::make_unique<FixedSurroundings>(model::World::from_files(objects));
+}
+
+void load_certificate(const ServeOptions& options, certs::Identity& identity, Metrics& metrics) {
+  const certs::Pair pair{files::read_bytes(options.tls_cert), files::read_bytes(options.tls_key)};
+  try {
+    metrics.set_certificate_expiry(identity.present(pair, text::now()));
+  } catch (const std::runtime_error& error) {
+    throw files::InputError(fmt::format("{} and {}", options.tls_cert, options.tls_key), error.what());
+  }
+}
+
+}  // namespace
+
+void serve(const ServeOptions& options, std::string_view version) {
+  const StopSignals signals;
+  Metrics metrics;
+  metrics.set_info(version, name_of(options.mode));
+
+  certs::Identity identity;
+  std::vector<Reloader> reloaders;
+  reloaders.push_back({"certificate",
+                       {options.tls_cert, options.tls_key},
+                       [&] { load_certificate(options, identity, metrics); },
+                       metrics});
+  const auto surroundings = open_surroundings(options);
+  Routes routes(options.mode, *surroundings, metrics);
+  if (!options.policy.empty()) {
+    reloaders.push_back({"policy",
+                         {options.policy},
+                         [&] { routes.set_policy(files::parse_file(options.policy, rules::Policy::parse)); },
+                         metrics});
+  }
+
+  Server server(options.threads, {}, metrics);
+  log::Fields started = {{"version", version}, {"mode", name_of(options.mode)}, {"threads", options.threads}};
+  const auto reviews = [&](const HttpRequest& request) { return routes.serve(request); };
+  started.push_back({"listen", server.listen(options.listen, reviews, &identity)});
+  if (!options.metrics_listen.empty()) {
+    const auto scrapes = [&](const HttpRequest& request) { return routes.serve_metrics(request); };
+    started.push_back({"metrics_listen", server.listen(options.metrics_listen, scrapes)});
+  }
+  log::info("serving", std::move(started));
+
+  std::optional<int> signal;
+  while (!(signal = signals.wait(reload_period))) {
+    for (auto& reloader : reloaders) reloader.poll();
+  }
+
+  routes.begin_draining();
+  server.drain();
+  if (signal == SIGTERM) {
+    // API servers go on calling until they hear that this Pod has left the Service.
+    log::info("draining", {{"seconds", options.drain_seconds}});
+    const std::chrono::duration<double> delay(options.drain_seconds);
+    signals.wait(std::chrono::duration_cast<std::chrono::nanoseconds>(delay));
+  }
+  log::info("stopping");
+}
+
+}  // namespace appset::webhook

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "webhook/answer.hpp"
+
+namespace appset::webhook {
+
+struct ServeOptions {
+  std::string listen = ":8443";
+  std::string metrics_listen;  ///< Empty for no metrics.
+  std::string tls_cert;
+  std::string tls_key;
+  std::string policy;  ///< Empty for the built-in one.
+  Mode mode = Mode::enforce;
+  unsigned threads = 2;
+  std::vector<std::string> state;
+  double drain_seconds = 5;
+};
+
+/// `appset-guard serve`: runs until SIGTERM or SIGINT. A file that cannot be used at the start throws
+/// files::InputError.
+void serve(const ServeOptions& options, std::string_view version);
+
+}  // namespace appset::webhook

@@ -1,0 +1,103 @@
+#include "webhook/update.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "document/path.hpp"
+#include "document/write.hpp"
+#include "text/strings.hpp"
+
+namespace appset::webhook {
+namespace {
+
+using document::Member;
+using document::Value;
+using rules::Finding;
+
+bool is_content(const Member& member) {
+  return !text::is_one_of(member.key, {"metadata", "status", "operation"});
+}
+
+bool same_content(const Value& before, const Value& after) {
+  const auto kept = [&](const Member& member) {
+    return !is_content(member) || member.value == after[member.key];
+  };
+  return std::ranges::count_if(before.members(), is_content) ==
+             std::ranges::count_if(after.members(), is_content) &&
+         std::ranges::all_of(before.members(), kept);
+}
+
+bool adds_finalizer(const Value& before, const Value& after) {
+  if (before == after) return false;
+  std::set<std::string_view> held;
+  for (const auto& finalizer : before.items()) held.insert(finalizer.text());
+  return std::ranges::any_of(after.items(), [&](const Value& each) { return !held.contains(each.text()); });
+}
+
+std::string without_indexes(const document::Path& path) {
+  auto steps = path.steps();
+  for (auto& step : steps) {
+    if (std::holds_alternative<std::size_t>(step)) step = std::size_t{0};
+  }
+  return document::Path(std::move(steps)).pointer();
+}
+
+// Nothing for a map or a list, where an edit somewhere inside says nothing about the fault.
+std::string scalar_at(const model::Object& object, const document::Path& path) {
+  const auto* value = document::find(object.root(), path);
+  return value && !value->is_map() && !value->is_list() ? document::to_json(*value) : "";
+}
+
+using Likeness = std::array<std::string, 3>;
+using Describe = Likeness (*)(const model::Object&, const Finding&);
+
+// Strictest first, so that of two similar errors the one that is really new gets the blame.
+constexpr std::array<Describe, 3> ways_to_match = {
+    [](const model::Object&, const Finding& finding) {
+      return Likeness{finding.rule, finding.path.pointer(), finding.message};
+    },
+    [](const model::Object&, const Finding& finding) {
+      return Likeness{finding.rule, without_indexes(finding.path), finding.message};
+    },
+    [](const model::Object& object, const Finding& finding) {
+      return Likeness{finding.rule, without_indexes(finding.path), scalar_at(object, finding.path)};
+    },
+};
+
+}  // namespace
+
+bool changes_what_is_judged(const model::Object& before, const model::Object& after) {
+  return before.annotations() != after.annotations() || before.labels() != after.labels() ||
+         adds_finalizer(before.metadata()["finalizers"], after.metadata()["finalizers"]) ||
+         !same_content(before.root(), after.root());
+}
+
+std::vector<bool> inherited_errors(const Judged& before, const Judged& after) {
+  std::vector<bool> inherited(after.findings.size());
+  std::vector<bool> claimed(before.findings.size());
+  for (const auto describe : ways_to_match) {
+    std::multimap<Likeness, std::size_t> unclaimed;
+    for (std::size_t index = 0; index < before.findings.size(); ++index) {
+      const auto& finding = before.findings[index];
+      if (claimed[index] || finding.severity != rules::Severity::error) continue;
+      unclaimed.emplace(describe(before.object, finding), index);
+    }
+    for (std::size_t index = 0; index < after.findings.size() && !unclaimed.empty(); ++index) {
+      const auto& finding = after.findings[index];
+      if (inherited[index] || finding.severity != rules::Severity::error) continue;
+      const auto match = unclaimed.find(describe(after.object, finding));
+      if (match == unclaimed.end()) continue;
+      inherited[index] = true;
+      claimed[match->second] = true;
+      unclaimed.erase(match);
+    }
+  }
+  return inherited;
+}
+
+}  // namespace appset::webhook
