@@ -7,10 +7,12 @@ to its own `namespace` or `instance`, and removes any webhook configuration that
 import os
 import signal
 import uuid
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
+from guard import Webhook
 from lab import Cluster, run
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -67,3 +69,23 @@ def appset(cluster, programs):
         return run("kubectl", "appset", *args, stdin=stdin, env=environment, check=False)
 
     return invoke
+
+
+@pytest.fixture
+def start_webhook(cluster, programs):
+    """start_webhook(*flags, policy={...}, register=True) gives a guard.Webhook that lasts for one test."""
+    with ExitStack() as cleanup:
+
+        def start(*flags, policy=None, register=True):
+            started = cleanup.enter_context(Webhook(cluster, programs, *flags, policy=policy))
+            if register:
+                started.register()
+            return started
+
+        yield start
+
+
+@pytest.fixture
+def webhook(start_webhook):
+    """A registered webhook in enforce mode, with the built-in policy."""
+    return start_webhook()

@@ -1,0 +1,9 @@
+apiVersion: v1
+kind: Service
+metadata:
+  name: appset-guard
+  namespace: appset-guard
+spec:
+  ports:
+    - {name: https, port: 443, targetPort: https}
+    - {name: metrics, port: 8080, targetPort: metrics}

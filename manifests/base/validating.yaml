@@ -1,0 +1,108 @@
+# Every entry fails open. Deleting this object switches all checks off: no webhook can stand in the way.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: appset-guard
+webhooks:
+  - name: argocd.validate.appset-guard.io
+    rules:
+      - apiGroups: [argoproj.io]
+        apiVersions: [v1alpha1]
+        resources: [applicationsets, applications, appprojects]
+        operations: [CREATE, UPDATE]
+    matchConditions:
+      # An Application has no status subresource, so the controller's many status writes are plain updates.
+      - name: beyond-status
+        expression: >-
+          request.operation != 'UPDATE' || object.?spec != oldObject.?spec ||
+          ['labels', 'annotations', 'finalizers', 'ownerReferences'].exists(f,
+            object.metadata[?f] != oldObject.metadata[?f])
+    <<: &common
+      clientConfig:
+        service: {name: appset-guard, namespace: appset-guard, path: /validate}
+      namespaceSelector:
+        matchExpressions:
+          - {key: kubernetes.io/metadata.name, operator: NotIn, values: [appset-guard, kube-system]}
+      admissionReviewVersions: [v1]
+      failurePolicy: Ignore
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 5
+
+  - name: clusters.validate.appset-guard.io
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [secrets]
+        operations: [CREATE, UPDATE]
+    matchConditions:
+      # A Secret arrives with its data, so only these do: a cluster's, and one whose type is misspelt.
+      - name: cluster-secret
+        expression: >-
+          [object, oldObject].exists(o, o != null &&
+            !(o.metadata.?labels[?'argocd.argoproj.io/secret-type'].orValue('') in
+              ['', 'repository', 'repo-creds', 'repository-write', 'repo-write-creds', 'scm-creds']))
+    <<: *common
+
+  - name: resources.validate.appset-guard.io
+    # A list, because a wildcard would also catch leases, events and token reviews. Add your custom resources.
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources:
+          - configmaps
+          - limitranges
+          - namespaces
+          - persistentvolumeclaims
+          - persistentvolumes
+          - resourcequotas
+          - serviceaccounts
+          - services
+        operations: [CREATE, UPDATE]
+      - apiGroups: [apps]
+        apiVersions: [v1]
+        resources: [daemonsets, deployments, statefulsets]
+        operations: [CREATE, UPDATE]
+      - apiGroups: [batch]
+        apiVersions: [v1]
+        resources: [cronjobs, jobs]
+        operations: [CREATE, UPDATE]
+      - apiGroups: [networking.k8s.io]
+        apiVersions: [v1]
+        resources: [ingressclasses, ingresses, networkpolicies]
+        operations: [CREATE, UPDATE]
+      - apiGroups: [rbac.authorization.k8s.io]
+        apiVersions: [v1]
+        resources: [clusterrolebindings, clusterroles, rolebindings, roles]
+        operations: [CREATE, UPDATE]
+      - apiGroups: [apiextensions.k8s.io, policy, scheduling.k8s.io, storage.k8s.io]
+        apiVersions: [v1]
+        resources: [customresourcedefinitions, poddisruptionbudgets, priorityclasses, storageclasses]
+        operations: [CREATE, UPDATE]
+      - apiGroups: [autoscaling]
+        apiVersions: [v2]
+        resources: [horizontalpodautoscalers]
+        operations: [CREATE, UPDATE]
+      - apiGroups: [gateway.networking.k8s.io]
+        apiVersions: ["*"]
+        resources: [gateways, grpcroutes, httproutes]
+        operations: [CREATE, UPDATE]
+      - apiGroups: [argoproj.io]
+        apiVersions: [v1alpha1]
+        resources: [rollouts]
+        operations: [CREATE, UPDATE]
+    matchConditions:
+      # Argo CD's keys, their usual misspellings, notification keys and ours; but not the tracking keys that
+      # every managed object has. A custom resource may hold anything under spec, hence the test of the group.
+      - name: has-argocd-key
+        expression: >-
+          (request.resource.group in ['apps', 'batch']
+            ? [object.?metadata, object.?spec.?template.?metadata, object.?spec.?jobTemplate.?metadata,
+               object.?spec.?jobTemplate.?spec.?template.?metadata]
+            : [object.?metadata]
+          ).exists(m, [m.?annotations, m.?labels].exists(keys, keys.orValue({}).exists(k,
+            k.matches('(^|[.])argo-?cd[./]|^(argo[.]|notifications?[.])?argoproj[.]io/|^appset-guard[.]io/')
+            && !k.endsWith('/tracking-id') && !k.endsWith('/installation-id') && !k.endsWith('/instance'))))
+      - name: not-made-by-a-controller
+        expression: >-
+          !object.metadata.?ownerReferences.orValue([]).exists(r, r.?controller.orValue(false))
+    <<: *common
