@@ -1,0 +1,62 @@
+# The targets that need tools first install those that are missing. `make SETUP=true ...` installs nothing.
+SETUP ?= scripts/setup.sh
+# Debian's own Python is the one that sees Debian's python3-* packages.
+PYTHON ?= /usr/bin/python3
+# The folder of programs that the demo and the end-to-end tests run. If you name one, nothing is built.
+APPSET_BIN ?= build/bin
+PROGRAMS := $(if $(filter build/bin,$(APPSET_BIN)),build)
+
+CONFORM := ../shared/tools/conform.py
+CONFORM_SUITES := objects objects-admission
+
+export APPSET_BIN
+export PATH := $(CURDIR)/build/tools/bin:$(PATH)
+export CMAKE_BUILD_PARALLEL_LEVEL ?= $(shell nproc)
+
+.PHONY: build demo test unit e2e conform lint format setup clean
+.NOTPARALLEL:
+
+build:
+	@$(SETUP) build
+	cmake --preset release
+	cmake --build --preset release
+
+demo: $(PROGRAMS)
+	@$(SETUP) cluster
+	@PYTHONPATH=scripts $(PYTHON) -m demo
+
+test: unit e2e conform
+
+unit:
+	@$(SETUP) build unit
+	cmake --preset sanitize
+	cmake --build --preset sanitize --target unit_tests
+	ctest --preset sanitize --no-tests=error
+	@awk -f scripts/count-cases.awk build/sanitize/Testing/Temporary/LastTest.log
+
+e2e: $(PROGRAMS)
+	@$(SETUP) cluster e2e
+	$(PYTHON) -m pytest $(PYTEST_FLAGS)
+
+conform: $(PROGRAMS)
+ifeq ($(wildcard $(CONFORM)),)
+	@echo "SKIPPED: $(CONFORM_SUITES) need the reference data in ../shared"
+else
+	@$(SETUP) cluster
+	$(PYTHON) $(CONFORM) --verbose --bin $(APPSET_BIN) $(CONFORM_SUITES)
+endif
+
+lint:
+	@$(SETUP) build unit lint
+	scripts/lint.sh
+
+format:
+	@$(SETUP) lint
+	scripts/lint.sh format
+
+setup:
+	@$(SETUP)
+
+# Keeps build/tools, which took downloads to fill.
+clean:
+	if [ -d build ]; then find build -mindepth 1 -maxdepth 1 ! -name tools -exec rm -rf {} +; fi
