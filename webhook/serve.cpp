@@ -106,8 +106,7 @@ void serve(const ServeOptions& options, std::string_view version) {
   if (signal == SIGTERM) {
     // API servers go on calling until they hear that this Pod has left the Service.
     log::info("draining", {{"seconds", options.drain_seconds}});
-    const std::chrono::duration<double> delay(options.drain_seconds);
-    signals.wait(std::chrono::duration_cast<std::chrono::nanoseconds>(delay));
+    signals.wait(std::chrono::seconds(options.drain_seconds));
   }
   log::info("stopping");
 }

@@ -17,7 +17,7 @@ struct ServeOptions {
   Mode mode = Mode::enforce;
   unsigned threads = 2;
   std::vector<std::string> state;
-  double drain_seconds = 5;
+  unsigned drain_seconds = 5;
 };
 
 /// `appset-guard serve`: runs until SIGTERM or SIGINT. A file that cannot be used at the start throws
