@@ -1,0 +1,1 @@
+appset_library(status PUBLIC appset::lua appset::model)

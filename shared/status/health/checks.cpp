@@ -1,0 +1,167 @@
+#include "status/health/checks.hpp"
+
+#include <mutex>
+#include <unordered_map>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "document/read.hpp"
+#include "model/glob.hpp"
+#include "text/numbers.hpp"
+#include "text/strings.hpp"
+
+namespace appset::status {
+namespace {
+
+using document::Value;
+
+struct Customization {
+  std::string origin;
+  std::string source;
+  bool open_libraries = false;
+};
+
+using Customizations = std::map<std::string, Customization>;
+
+/// What follows `prefix` in a key of argocd-cm, as `group/Kind`.
+std::optional<std::string> customized_kind(std::string_view key, std::string_view prefix) {
+  if (!key.starts_with(prefix)) return std::nullopt;
+  key.remove_prefix(prefix.size());
+  return key == "all" ? "*/*" : text::replace_all(key, "_", "/");
+}
+
+Customizations customizations_in(const model::Installation& installation, std::vector<std::string>& faults) {
+  constexpr std::string_view legacy_key = "resource.customizations";
+  Customizations found;
+  if (!installation.settings) return found;
+  try {
+    const auto legacy = document::read_yaml(installation.setting(legacy_key).value_or(""));
+    for (const auto& entry : legacy.members()) {
+      found[entry.key] = {fmt::format("{}[{}]", legacy_key, entry.key),
+                          std::string(entry.value["health.lua"].text()),
+                          entry.value["health.lua.useOpenLibs"].is_true()};
+    }
+  } catch (const document::ReadError& error) {
+    faults.push_back(
+        fmt::format("argocd-cm: {}, line {}: {}", legacy_key, error.position().line, error.what()));
+  }
+  for (const auto& entry : installation.settings->root()["data"].members()) {
+    if (const auto kind = customized_kind(entry.key, "resource.customizations.health.")) {
+      found[*kind].origin = entry.key;
+      found[*kind].source = entry.value.text();
+    }
+    if (const auto kind = customized_kind(entry.key, "resource.customizations.useOpenLibs.")) {
+      const auto open = text::parse_bool(*installation.setting(entry.key));
+      if (!open) faults.push_back(fmt::format("argocd-cm: {} is not a boolean", entry.key));
+      found[*kind].open_libraries = open.value_or(false);
+    }
+  }
+  return found;
+}
+
+/// Argo CD decodes the result as JSON, so names match in any case, and a wrong type leaves all empty.
+Health from_result(const Value& result) {
+  if (result.is_null() || result.is_list()) return {HealthStatus::empty, ""};
+  if (!result.is_map()) {
+    return {HealthStatus::unknown,
+            fmt::format("the script returned {}, not a table", describe(result.type()))};
+  }
+  std::string_view status;
+  std::string_view message;
+  for (const auto& member : result.members()) {
+    for (const auto& [name, field] : {std::pair{"status", &status}, std::pair{"message", &message}}) {
+      if (!text::equal_ignoring_case(member.key, name)) continue;
+      if (!member.value.is_string()) return {HealthStatus::empty, ""};
+      *field = member.value.text();
+    }
+  }
+  if (const auto known = parse_health_status(status)) return {*known, std::string(message)};
+  return {HealthStatus::unknown, "Lua returned an invalid health status"};
+}
+
+}  // namespace
+
+class HealthChecks::Scripts {
+ public:
+  struct Entry {
+    std::string pattern;
+    bool bundled;
+    std::string origin;
+    lua::Script script;
+  };
+
+  Scripts(const model::Installation& installation, const BundledScripts& bundled) {
+    for (auto& [kind, found] : customizations_in(installation, faults)) {
+      if (found.source.empty()) continue;
+      const auto libraries = found.open_libraries ? lua::Libraries::open : lua::Libraries::closed;
+      entries_.push_back({kind, false, "argocd-cm: " + found.origin, {std::move(found.source), libraries}});
+    }
+    for (const auto& [folder, script] : bundled) {
+      entries_.push_back({text::replace_all(folder, "_", "*"), true, folder + "/health.lua", script});
+    }
+  }
+
+  const Entry* find(const model::Object& object) {
+    if (entries_.empty()) return nullptr;
+    auto kind = object.group().empty() ? object.kind() : object.group() + '/' + object.kind();
+    const std::scoped_lock lock(mutex_);
+    const auto [chosen, is_new] = by_kind_.try_emplace(std::move(kind));
+    if (is_new) chosen->second = choose(chosen->first);
+    return chosen->second;
+  }
+
+  std::vector<std::string> faults;
+
+ private:
+  /// Among several wildcards in argocd-cm, Argo CD picks at random. This picks the first by name.
+  const Entry* choose(std::string_view kind) const {
+    for (const bool bundled : {false, true}) {
+      const Entry* wildcard = nullptr;
+      for (const auto& entry : entries_) {
+        if (entry.bundled != bundled) continue;
+        if (entry.pattern == kind) return &entry;
+        if (!wildcard && model::matches_glob(entry.pattern, kind, bundled ? "/" : "")) wildcard = &entry;
+      }
+      if (wildcard) return wildcard;
+    }
+    return nullptr;
+  }
+
+  std::vector<Entry> entries_;
+  std::mutex mutex_;
+  std::unordered_map<std::string, const Entry*> by_kind_;
+};
+
+HealthChecks::HealthChecks() : HealthChecks(model::Installation{}) {}
+
+HealthChecks::HealthChecks(const model::Installation& installation, const BundledScripts& bundled)
+    : scripts_(std::make_shared<Scripts>(installation, bundled)) {}
+
+std::optional<Health> HealthChecks::assess(const model::Object& object, text::Time now) const {
+  if (object.terminating() && !object.has_finalizer("argocd.argoproj.io/hook-finalizer")) {
+    return Health{HealthStatus::progressing, "Pending deletion"};
+  }
+  return run_check(object, now);
+}
+
+std::optional<Health> HealthChecks::run_check(const model::Object& object, text::Time now) const {
+  const auto* entry = scripts_->find(object);
+  if (!entry) return native_health(object);
+  try {
+    return from_result(entry->script.run(object.root(), now));
+  } catch (const lua::ScriptError& error) {
+    return Health{HealthStatus::unknown, fmt::format("{}: {}", entry->origin, error.what())};
+  }
+}
+
+std::string HealthChecks::script_origin(const model::Object& object) const {
+  const auto* entry = scripts_->find(object);
+  return entry ? entry->origin : std::string();
+}
+
+std::span<const std::string> HealthChecks::faults() const {
+  return scripts_->faults;
+}
+
+}  // namespace appset::status

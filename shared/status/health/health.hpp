@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "document/value.hpp"
+#include "model/object.hpp"
+
+namespace appset::status {
+
+/// From best to worst. `empty` is what Argo CD makes of a script that returns nothing.
+enum class HealthStatus { empty, healthy, suspended, progressing, missing, degraded, unknown };
+
+/// As Argo CD spells it: "Healthy".
+std::string_view name_of(HealthStatus status);
+std::optional<HealthStatus> parse_health_status(std::string_view name);
+
+struct Health {
+  HealthStatus status;
+  std::string message;
+
+  friend bool operator==(const Health&, const Health&) = default;
+};
+
+/// What a controller wrote in a `health` field, if anything.
+std::optional<Health> recorded_health(const document::Value& health);
+
+/// The check that needs no script, if the kind has one. It leaves out the rule for objects being deleted.
+std::optional<Health> native_health(const model::Object& object);
+
+/// What an operator should know about a verdict and Argo CD does not say; mostly empty.
+std::string explain_health(const model::Object& object, const Health& health);
+
+}  // namespace appset::status
