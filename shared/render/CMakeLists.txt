@@ -1,1 +1,1 @@
-appset_library(render PUBLIC appset::gotemplate)
+appset_library(render PUBLIC appset::gotemplate appset::model PRIVATE PkgConfig::re2)

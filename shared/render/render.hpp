@@ -18,9 +18,11 @@ struct Limits {
   /// Work outside templates, such as combining rows, counts towards its steps too.
   gotemplate::Limits templates;
   /// That one generator may give, and that the set may give.
-  std::size_t rows = 100'000;
-  /// About the memory that rows may take, and again that Applications may.
-  std::size_t bytes = std::size_t{200} << 20;
+  std::size_t rows = 150'000;
+  /// About the memory that all rows may take, those on the way included.
+  std::size_t row_bytes = std::size_t{160} << 20;
+  /// About the memory that the Applications may take. It is reckoned before they are made.
+  std::size_t application_bytes = std::size_t{512} << 20;
 };
 
 struct Options {

@@ -145,7 +145,7 @@ enum class Outcome {
 };
 
 struct Result {
-  /// In the order of generation, repeated names included. None if the set fails.
+  /// In the order of generation, repeated names included. None if the set fails or passes a limit.
   std::vector<Application> applications;
   std::vector<Failure> failures;  ///< Argo CD reports the first.
   std::vector<Unknown> unknowns;

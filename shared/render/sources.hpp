@@ -35,7 +35,8 @@ class GitTree {
     enum class Kind {
       file,  ///< Also a symbolic link.
       directory,
-      absent_submodule,  ///< A directory whose content is not at hand.
+      submodule,
+      absent_submodule,  ///< One whose content is not at hand.
     };
 
     std::string path;
@@ -45,7 +46,7 @@ class GitTree {
 
   virtual ~GitTree() = default;
 
-  /// All but the root and `.git`, in any order.
+  /// All but the root and `.git`, sorted bytewise by path.
   virtual std::span<const Entry> entries() const = 0;
   /// The bytes of a file among the entries, through symbolic links.
   virtual Answer<std::string> read(const std::string& path) const = 0;

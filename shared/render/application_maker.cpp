@@ -1,0 +1,168 @@
+#include "render/application_maker.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+#include <utility>
+
+#include "model/keys.hpp"
+#include "model/schema.hpp"
+#include "render/decode.hpp"
+#include "render/patch.hpp"
+#include "render/rows.hpp"
+#include "text/unicode.hpp"
+
+namespace appset::render {
+namespace {
+
+using document::Path;
+using document::Value;
+using model::Shape;
+
+const Path name_path{"metadata", "name"};
+const Path namespace_path{"metadata", "namespace"};
+
+void fill_gaps(Value& own, const Value& base, const Shape& shape) {
+  if (shape.form != Shape::Form::record && shape.form != Shape::Form::map) {
+    if (shape.form != Shape::Form::any && is_zero(own)) own = base;
+    return;
+  }
+  std::unordered_map<std::string, std::size_t> positions;
+  auto& members = own.edit_members();
+  for (const auto& member : members) positions.emplace(member.key, positions.size());
+  for (const auto& member : base.members()) {
+    if (const auto found = positions.find(member.key); found == positions.end()) {
+      members.push_back(member);
+    } else {
+      fill_gaps(members[found->second].value, member.value,
+                shape.element ? *shape.element : *shape.field(member.key)->shape);
+    }
+  }
+}
+
+Value application_from(const Value& base, const Value& own) {
+  auto application = own.is_null() ? base : own;
+  if (!own.is_null()) {
+    const auto& shape = model::shape_named("Template");
+    fill_gaps(application, base, shape);
+    application = decode(application, shape, Reader::api_server).value;
+  }
+  auto& members = application.edit_members();
+  members.insert(members.begin(), {{"apiVersion", "argoproj.io/v1alpha1"}, {"kind", "Application"}});
+  return application;
+}
+
+void force_namespace(Value& application, const std::string& ns) {
+  auto& metadata = application.edit("metadata");
+  if (auto* written = metadata.find("namespace")) {
+    if (written->text() != ns) *written = ns;
+    return;
+  }
+  auto& members = metadata.edit_members();
+  const bool after_name = !members.empty() && members.front().key == "name";
+  members.insert(members.begin() + (after_name ? 1 : 0), {"namespace", ns});
+}
+
+Value with_defaults(Value application, const Value& spec, const std::string& ns) {
+  auto& metadata = application.edit("metadata");
+  if (!metadata.find("finalizers") && !spec["syncPolicy"]["preserveResourcesOnDeletion"].is_true()) {
+    metadata.set("finalizers", Value::list({model::keys::resources_finalizer}));
+  }
+  if (!metadata.find("namespace")) force_namespace(application, ns);
+  return application;
+}
+
+const Value& own_template(const Value& spec, const Application& application) {
+  return spec["generators"].item(application.generator_index)[application.generator_kind]["template"];
+}
+
+}  // namespace
+
+bool overrides(const Value& generator_template, const Path& path) {
+  const Value* value = &generator_template;
+  for (const auto& step : path.steps()) {
+    const auto* key = std::get_if<std::string>(&step);
+    if (!key) break;
+    value = &(*value)[*key];
+    if (*key == "valuesObject") return !value->is_null();
+  }
+  return !is_zero(*value);
+}
+
+ApplicationMaker::ApplicationMaker(const Value& spec, std::size_t generator_index,
+                                   std::string_view generator_kind, Context& context)
+    : context_(context),
+      spec_(spec),
+      blank_{.generator_index = generator_index, .generator_kind = generator_kind},
+      unrendered_(application_from(spec["template"], own_template(spec, blank_))),
+      stencil_(
+          with_defaults(unrendered_, spec, context.set.ns()), model::shape_named("Application"),
+          [this](const Path& path) {
+            const bool is_own = overrides(own_template(spec_, blank_), path);
+            return Use{.place = {(is_own ? blank_.generator() : Path{"spec"}) / "template" / path},
+                       .decides_applications = path == name_path,
+                       .quiet = path == namespace_path};
+          },
+          context),
+      patch_text_(context.substitution.parse(spec["templatePatch"].text())),
+      patch_use_{{{"spec", "templatePatch"}}, patch_text_ && may_rename(patch_text_->source)} {}
+
+void ApplicationMaker::expect(std::size_t count) {
+  context_.meter.check_rows(context_.report.applications() + count);
+  context_.meter.hold_applications(count, sizeof(Application) + stencil_.bytes());
+}
+
+void ApplicationMaker::make(const Row& row) {
+  context_.report.begin_application();
+  auto application = blank_;
+  application.parameters = changes_rows() ? unshared(row, context_.meter) : row;
+  if (is_empty(row)) {
+    application.object = unrendered_;
+    context_.report.add(Remark{Remark::Kind::empty_row,
+                               {blank_.generator()},
+                               "a row has no parameters, so Argo CD uses the template without rendering it"});
+  } else {
+    auto [value, unknown_fields] = stencil_.fill(row);
+    application.object = std::move(value);
+    application.unknown_fields = std::move(unknown_fields);
+  }
+  if (spec_.find("templatePatch")) patch(application, row);
+  force_namespace(application.object, context_.set.ns());
+  std::erase(application.unknown_fields, namespace_path);
+  if (application.knows(name_path)) context_.report.add(std::move(application));
+}
+
+void ApplicationMaker::patch(Application& application, const Row& row) {
+  context_.substitution.check_options();
+  auto rendered = patch_text_ ? context_.substitution.fill(*patch_text_, row, patch_use_)
+                              : std::string(spec_["templatePatch"].text());
+  auto& unknown = application.unknown_fields;
+  if (!rendered) {
+    unknown.insert(
+        unknown.end(),
+        {{"metadata", "labels"}, {"metadata", "annotations"}, {"metadata", "finalizers"}, {"spec"}});
+    if (patch_use_.decides_applications) unknown.push_back(name_path);
+    return;
+  }
+  try {
+    read(std::move(*rendered));
+    // The patch, its copy in the Application, and the pass over the whole result.
+    context_.meter.hold_applications(2, bytes_of(*last_patch_));
+    context_.meter.budget().scan(stencil_.bytes());
+    application.patch = last_patch_;
+    apply_patch(application.object, *last_patch_);
+  } catch (const BadPatch& error) {
+    context_.report.fail({.kind = Failure::Kind::bad_patch,
+                          .place = patch_use_.place,
+                          .message = error.what(),
+                          .parameters = row});
+  }
+}
+
+void ApplicationMaker::read(std::string rendered) {
+  context_.meter.budget().scan(rendered.size());
+  if (last_patch_ && rendered == last_patch_text_) return;
+  last_patch_ = std::make_shared<Value>(read_patch(rendered, spec_["templatePatch"].span(), context_.meter));
+  last_patch_text_ = std::move(rendered);
+}
+
+}  // namespace appset::render

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "document/value.hpp"
+#include "render/context.hpp"
+#include "render/stencil.hpp"
+
+namespace appset::render {
+
+/// Makes the Applications of one top-level generator: its template over the set's, then the patch.
+class ApplicationMaker {
+ public:
+  /// `spec` is the set's, decoded.
+  ApplicationMaker(const document::Value& spec, std::size_t generator_index, std::string_view generator_kind,
+                   Context& context);
+
+  bool changes_rows() const { return stencil_.changes_row() || (patch_text_ && patch_text_->changes_row()); }
+  /// Checks that so many Applications are within the budget, before any is made.
+  void expect(std::size_t count);
+  /// Adds the row's Application to the report, unless its name is unknown.
+  void make(const Row& row);
+
+ private:
+  void patch(Application& application, const Row& row);
+  void read(std::string rendered);
+
+  Context& context_;
+  const document::Value& spec_;
+  Application blank_;
+  document::Value unrendered_;
+  Stencil stencil_;
+  const Text* patch_text_;
+  Use patch_use_;
+  // Many rows render the patch alike.
+  std::string last_patch_text_;
+  std::shared_ptr<const document::Value> last_patch_;
+};
+
+/// Whether the generator's own template, and not the set's, gives the value at a path of an Application.
+bool overrides(const document::Value& generator_template, const document::Path& path);
+
+}  // namespace appset::render

@@ -1,0 +1,121 @@
+#include <algorithm>
+#include <string>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "model/cluster.hpp"
+#include "model/keys.hpp"
+#include "render/argo_functions.hpp"
+#include "render/generators/generators.hpp"
+#include "text/unicode.hpp"
+
+namespace appset::render {
+namespace {
+
+using document::Value;
+using model::Cluster;
+
+Row::Map basic_row(std::string_view name, std::string_view server, std::string_view project) {
+  return {{"name", name}, {"nameNormalized", normalize(name)}, {"server", server}, {"project", project}};
+}
+
+Row row_of(const Cluster& cluster, Context& context) {
+  const auto& secret = *cluster.secret;
+  context.meter.hold_rows(1, 8);
+  context.meter.hold_row_bytes(bytes_of(secret.labels()) + bytes_of(secret.annotations()));
+  auto row = basic_row(cluster.name, cluster.server, cluster.project);
+  Row::Map metadata;
+  for (const std::string section : {"labels", "annotations"}) {
+    const auto prefix = context.go_mode() ? "" : "metadata." + section + ".";
+    Row::Map entries;
+    for (const auto& member : secret.metadata()[section].members()) {
+      (context.go_mode() ? entries : row).emplace(prefix + member.key, member.value.text());
+    }
+    if (!entries.empty()) metadata.emplace(section, Row(std::move(entries), Row::Type::string_map));
+  }
+  if (context.go_mode()) row.emplace("metadata", std::move(metadata));
+  return row;
+}
+
+// Every cluster Secret has this label, and Argo CD overwrites whatever the selector asks of it.
+Value without_secret_type(Value selector) {
+  if (auto* labels = selector.find("matchLabels")) labels->erase(model::keys::secret_type);
+  return selector;
+}
+
+/// One for each name: the last Secret's.
+std::vector<const Cluster*> matching(const model::Clusters& clusters, const model::Selector& selector,
+                                     const Generator& generator, Context& context) {
+  context.meter.step(clusters.all().size() * (bytes_of(generator.value["selector"]) / sizeof(Value)));
+  std::vector<const Cluster*> found;
+  std::unordered_map<std::string_view, std::size_t> positions;
+  for (const auto& cluster : clusters.all()) {
+    if (!selector.matches(cluster.secret->labels())) continue;
+    const auto [position, is_new] = positions.try_emplace(cluster.name, found.size());
+    if (is_new) {
+      found.push_back(&cluster);
+      continue;
+    }
+    const auto* loser = std::exchange(found[position->second], &cluster);
+    context.report.add(Remark{Remark::Kind::shared_cluster_name,
+                              {generator.path},
+                              fmt::format("the Secrets {} and {} both name their cluster {}; Argo CD takes "
+                                          "either, and here the last counts",
+                                          text::quote(loser->secret->name()),
+                                          text::quote(cluster.secret->name()), text::quote(cluster.name)),
+                              cluster.name});
+  }
+  return found;
+}
+
+Generated as_flat_list(const Generated& generated, const Generator& generator, Context& context) {
+  Row::List rows;
+  for (const auto& item : generated.rows) rows.push_back(item.row);
+  if (rows.size() > 1) {
+    context.report.add(Remark{Remark::Kind::order_dependent,
+                              {generator.path / "flatList"},
+                              "Argo CD lists the clusters in an order that changes from one pass to the next",
+                              "clusters"});
+  }
+  // In Go this is no []any either, so a post-selector does not look inside it.
+  constexpr auto type = Row::Type::list_list;
+  return {{{Row::map({{"clusters", rows.empty() ? Row::nil_of(type) : Row(std::move(rows), type)}})}}};
+}
+
+}  // namespace
+
+Generated cluster_rows(const Generator& generator, Context& context) {
+  const auto& written = generator.value["selector"];
+  const auto path = generator.path / "selector";
+  const auto selector =
+      checked_selector(without_secret_type(written), model::Selector::Over::labels, path, context);
+  const auto& ns = context.installation.ns;
+  if (!context.world.knows(model::Role::cluster_secret, ns)) {
+    return unknown_rows(generator, fmt::format("the cluster Secrets of {} are not at hand", text::quote(ns)),
+                        context);
+  }
+  context.report.note_outside_input();
+  const auto clusters = context.world.clusters(ns);
+  const auto found = matching(*clusters, selector, generator, context);
+  Generated generated;
+  generated.rows.reserve(found.size() + 1);
+  for (const auto* cluster : found) generated.rows.push_back({row_of(*cluster, context)});
+
+  const auto is_local = [](const Cluster* cluster) { return cluster->server == model::local_cluster_server; };
+  if (written.members().empty() && std::ranges::none_of(found, is_local)) {
+    generated.rows.push_back({basic_row(model::local_cluster_name, model::local_cluster_server, "")});
+  }
+  if (generated.rows.empty()) {
+    context.report.matched_nothing(
+        {Remark::Kind::no_cluster_matched, {path}, "the selector matches no cluster"});
+  } else if (!written.members().empty()) {
+    context.report.matched(Remark::Kind::no_cluster_matched, path);
+  }
+  for (const auto& item : generated.rows) add_values(item.row, generator, context);
+  return generator.value["flatList"].is_true() ? as_flat_list(generated, generator, context) : generated;
+}
+
+}  // namespace appset::render

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "document/value.hpp"
+#include "gotemplate/budget.hpp"
+#include "render/render.hpp"
+
+namespace appset::render {
+
+/// What one rendering may still spend. Past a limit, each function throws gotemplate::Failure.
+class Meter {
+ public:
+  enum class Syntax { yaml, json };
+
+  explicit Meter(const Limits& limits) : limits_(limits), budget_(limits.templates) {}
+
+  gotemplate::Budget& budget() { return budget_; }
+  void step(std::size_t count = 1) { budget_.step(count); }
+
+  void check_rows(std::size_t count) const;
+  void hold_row_bytes(std::size_t bytes);
+  /// For rows whose strings are shared or short.
+  void hold_rows(std::size_t count, std::size_t members_each);
+  void hold_applications(std::size_t count, std::size_t bytes_each);
+
+  /// Reads text that a template or a repository gave. Throws document::ReadError if it is malformed.
+  document::Value read(std::string_view text, Syntax syntax = Syntax::yaml);
+
+ private:
+  Limits limits_;
+  gotemplate::Budget budget_;
+  std::size_t row_bytes_ = 0;
+  std::size_t application_bytes_ = 0;
+};
+
+}  // namespace appset::render

@@ -1,0 +1,84 @@
+#include "render/render.hpp"
+
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "model/schema.hpp"
+#include "render/application_maker.hpp"
+#include "render/context.hpp"
+#include "render/decode.hpp"
+#include "render/generators/generators.hpp"
+#include "text/unicode.hpp"
+
+namespace appset::render {
+namespace {
+
+using document::Path;
+using document::Value;
+
+constexpr std::size_t steps_per_failure = 200;
+
+/// Runs one piece of work, so that its failure or an unknown value in it does not hide the next piece's.
+template <typename Work>
+void attempt(Context& context, const Path& path, const Work& work) {
+  try {
+    try {
+      work();
+    } catch (const Abandoned&) {
+      context.meter.step(steps_per_failure);
+    }
+  } catch (const gotemplate::Failure& failure) {
+    auto reason = text::printable(failure.error.message);
+    if (failure.error.kind == gotemplate::Error::Kind::budget_spent) context.report.stop({path}, reason);
+    context.report.add(Unknown{Unknown::Kind::generator, {path}, std::move(reason)});
+  }
+}
+
+void render_generator(const Value& spec, std::size_t index, const Entry& entry, std::string_view kind,
+                      Context& context) {
+  const auto path = entry.path / kind;
+  attempt(context, path, [&] {
+    ApplicationMaker maker(spec, index, kind, context);
+    const auto generated = generate(entry, kind, maker.changes_rows(), context);
+    maker.expect(generated.rows.size());
+    for (const auto& each : generated.rows) attempt(context, path, [&] { maker.make(each.row); });
+  });
+}
+
+void render_spec(const Value& spec, Context& context) {
+  const auto entries = spec["generators"].items();
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    const Entry entry{entries[index], Path{"spec", "generators"} / index};
+    const auto kinds = kinds_in(entry.value);
+    if (kinds.empty()) {
+      context.report.begin_generator();
+      attempt(context, entry.path, [&] { post_selector(entry, context); });
+      context.report.add(Remark{
+          Remark::Kind::no_generator, {entry.path}, "this entry holds no generator, so it gives nothing"});
+    }
+    for (const auto kind : kinds) {
+      context.report.begin_generator();
+      render_generator(spec, index, entry, kind, context);
+    }
+  }
+}
+
+}  // namespace
+
+Result render(const model::Object& set, const model::World& world, const Sources& sources,
+              const Options& options) {
+  Context context{set, world, sources, options};
+  const Path path{"spec"};
+  try {
+    attempt(context, path, [&] {
+      const auto [spec, fault] = decode(set.spec(), model::shape_named("SetSpec"), Reader::api_server);
+      if (fault) fail_on_type(path, *fault, context);
+      render_spec(spec, context);
+    });
+  } catch (const OutOfBudget&) {  // NOLINT(bugprone-empty-catch): the report holds the cause.
+  }
+  return std::move(context.report).finish(context.meter.budget().steps());
+}
+
+}  // namespace appset::render

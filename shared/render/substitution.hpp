@@ -1,0 +1,69 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "gotemplate/template.hpp"
+#include "model/object.hpp"
+#include "render/meter.hpp"
+#include "render/placeholders.hpp"
+#include "render/report.hpp"
+
+namespace appset::render {
+
+/// A string with placeholders or actions, parsed.
+struct Text {
+  std::string_view source;
+  std::optional<gotemplate::Template> go;
+  Placeholders placeholders;
+
+  bool changes_row() const { return go && go->changes_data(); }
+};
+
+/// Where a Text stands, and what hangs on it there.
+struct Use {
+  Place place;
+  /// If its result is unknown, so is which Applications there are.
+  bool decides_applications = false;
+  /// A generator's value on a matrix's pass: it stays whole if it needs a parameter of its own row.
+  bool may_wait = false;
+  /// Its result is rendered again or thrown away, so what it holds deserves no remark.
+  bool quiet = false;
+};
+
+/// Fills strings with a row's parameters, in the set's template mode. Each text is parsed once.
+class Substitution {
+ public:
+  Substitution(const model::Object& set, Meter& meter, Report& report);
+
+  bool go_mode() const { return go_mode_; }
+
+  /// Null if the string is its own result. The Text lives as long as this object.
+  const Text* parse(std::string_view source);
+
+  /// Argo CD reads `goTemplateOptions` for every string, with actions or without, and panics on a bad one.
+  void check_options();
+
+  /// Nothing if the result is unknown. Reports that, failures and remarks.
+  std::optional<std::string> fill(const Text& text, const Row& row, const Use& use);
+
+ private:
+  std::string fill_placeholders(const Text& text, const Row& row, const Use& use);
+  std::optional<std::string> execute(const Text& text, const Row& row, const Use& use);
+  void remark_on(const gotemplate::Oddity& oddity, const Text& text, const Row& row, const Use& use);
+  Place place_of(const Text& text, const Use& use, gotemplate::Extent extent) const;
+
+  const model::Object& set_;
+  Meter& meter_;
+  Report& report_;
+  bool go_mode_;
+  gotemplate::MissingKey missing_key_ = gotemplate::MissingKey::invalid;
+  std::optional<std::size_t> bad_option_;
+  std::unordered_map<std::string, Text> texts_;
+  std::vector<gotemplate::Oddity> oddities_;
+};
+
+}  // namespace appset::render
