@@ -1,0 +1,99 @@
+#include "render/render.hpp"
+
+#include <algorithm>
+#include <ostream>
+
+#include <fmt/format.h>
+
+#include "plugin/command.hpp"
+#include "plugin/generator_options.hpp"
+#include "plugin/input.hpp"
+#include "plugin/report/applications.hpp"
+#include "render/supplied_rows.hpp"
+#include "text/suggest.hpp"
+#include "text/unicode.hpp"
+
+namespace appset::plugin {
+namespace {
+
+std::vector<model::ObjectPtr> sets_named(const std::string& name,
+                                         const std::vector<model::Manifest>& manifests) {
+  std::vector<model::ObjectPtr> sets;
+  std::vector<std::string> others;
+  for (const auto& [object, standing] : manifests) {
+    if (object->role() != model::Role::application_set) continue;
+    if (name.empty() || object->name() == name) {
+      sets.push_back(object);
+    } else {
+      others.push_back(object->name());
+    }
+  }
+  if (!sets.empty()) return sets;
+  if (name.empty()) throw UsageError("found no ApplicationSet");
+  const auto meant = text::closest(name, others);
+  throw UsageError(fmt::format("found no ApplicationSet called {}{}", text::quote(name),
+                               meant ? fmt::format("; did you mean {}?", text::quote(*meant)) : ""));
+}
+
+std::string rows_template(const std::vector<model::ObjectPtr>& sets, const model::World& world,
+                          const Renderer& renderer) {
+  render::RowsTemplate lacking(*renderer.sources.rows);
+  auto sources = renderer.sources;
+  sources.rows = &lacking;
+  for (const auto& set : sets) {
+    render::render(*set, world, sources, renderer.options);
+    lacking.add_unreached(*set);
+  }
+  return lacking.yaml();
+}
+
+int exit_status(const std::vector<RenderedSet>& sets) {
+  if (std::ranges::any_of(sets, [](const auto& each) { return !each.result.failures.empty(); })) return 1;
+  return std::ranges::any_of(sets, [](const auto& each) { return !each.result.unknowns.empty(); }) ? 3 : 0;
+}
+
+class Render final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.optional_argument("NAME", name_, "The ApplicationSet; by default, every one");
+    flags.choice("-o,--output", output_, {"yaml", "json", "name", "table"}, "The format");
+    flags.flag("--show-params", show_parameters_, "Also print each Application's parameters and generator");
+    flags.flag("--params-template", print_template_,
+               "Print a file to fill in for --params, and nothing else");
+    input_.declare(flags);
+    generators_.declare(flags);
+  }
+
+  int run(Console& console) override {
+    const auto loaded = input_.load(console);
+    const auto renderer = generators_.open(input_, loaded, console);
+    const auto sets = sets_named(name_, loaded.manifests);
+    if (print_template_) {
+      console.out << rows_template(sets, loaded.world, renderer);
+      return 0;
+    }
+    std::vector<RenderedSet> rendered;
+    rendered.reserve(sets.size());
+    for (const auto& set : sets) rendered.push_back({set, renderer.render(*set, loaded.world)});
+    print_applications(console.out, rendered, output_, show_parameters_);
+    console.out.flush();
+    for (const auto& each : rendered) tell_outcome(console, each, loaded.manifests);
+    return exit_status(rendered);
+  }
+
+ private:
+  Input input_;
+  GeneratorOptions generators_;
+  std::string name_;
+  std::string output_ = "yaml";
+  bool show_parameters_ = false;
+  bool print_template_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_render() {
+  return std::make_unique<Render>();
+}
+
+}  // namespace appset::plugin

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "plugin/command.hpp"
+#include "plugin/input.hpp"
+#include "render/render.hpp"
+
+namespace appset::plugin {
+
+/// Everything that rendering takes besides the set and the World. Threads may share it.
+class Renderer {
+ public:
+  render::Result render(const model::Object& set, const model::World& world) const {
+    return render::render(set, world, sources, options);
+  }
+
+  render::Sources sources;
+  render::Options options;
+
+ private:
+  friend class GeneratorOptions;
+
+  std::unique_ptr<render::GitSource> git_;
+  std::unique_ptr<render::RowSource> rows_;
+};
+
+/// The flags that say where generators find what is not in the World.
+class GeneratorOptions {
+ public:
+  void declare(Flags& flags);
+
+  /// The console must outlive the result. Throws on a bad flag or file. A comparison gives each side a
+  /// `checkout_revision`: the revision that stands in for the checkout's working tree, or "" for that tree.
+  Renderer open(const Input& input, const Loaded& loaded, const Console& console,
+                std::optional<std::string> checkout_revision = std::nullopt) const;
+
+ private:
+  std::vector<std::string> repositories_;
+  std::vector<std::string> row_files_;
+  bool fetch_ = false;
+  std::string globbing_ = "auto";
+  int budget_ = 1;
+};
+
+}  // namespace appset::plugin

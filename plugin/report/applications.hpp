@@ -1,0 +1,27 @@
+#pragma once
+
+#include <iosfwd>
+#include <span>
+#include <string_view>
+
+#include "model/object.hpp"
+#include "plugin/console.hpp"
+#include "render/result.hpp"
+
+namespace appset::plugin {
+
+struct RenderedSet {
+  model::ObjectPtr set;
+  render::Result result;
+};
+
+/// `format` is yaml, json, name or table.
+void print_applications(std::ostream& out, std::span<const RenderedSet> sets, std::string_view format,
+                        bool with_parameters);
+
+/// On standard error: why a set fails, what is unknown, and where Argo CD's result is empty or left to
+/// chance. No line that holds part of a Secret among `manifests` is shown.
+void tell_outcome(const Console& console, const RenderedSet& rendered,
+                  std::span<const model::Manifest> manifests);
+
+}  // namespace appset::plugin

@@ -1,0 +1,1 @@
+appset_library(git PUBLIC appset::render PRIVATE appset::files PkgConfig::git2)
