@@ -54,8 +54,8 @@ void GeneratorOptions::declare(Flags& flags) {
   flags.section("");
 }
 
-Renderer GeneratorOptions::open(const Input& input, [[maybe_unused]] const Loaded& loaded,
-                                const Console& console, std::optional<std::string> checkout_revision) const {
+Renderer GeneratorOptions::open(const Input& input, const Loaded& loaded, const Console& console,
+                                std::optional<std::string> checkout_revision) const {
   git::Repositories::Settings settings{.checkout_revision = std::move(checkout_revision),
                                        .fetches = fetch_,
                                        .tell = [&console](std::string_view line) { console.tell(line); }};
@@ -69,7 +69,7 @@ Renderer GeneratorOptions::open(const Input& input, [[maybe_unused]] const Loade
   Renderer renderer;
   renderer.git_ = std::make_unique<git::Repositories>(std::move(settings));
   renderer.rows_ = std::move(rows);
-  renderer.sources = {renderer.git_.get(), renderer.rows_.get()};
+  renderer.sources = {renderer.git_.get(), renderer.rows_.get(), loaded.world_has_decisions};
   renderer.options.limits = limits_times(budget_);
   if (globbing_ != "auto") renderer.options.new_git_file_globbing = globbing_ == "new";
   return renderer;

@@ -120,6 +120,7 @@ std::string_view Value::type_name() const {
     case Type::list: return "[]interface {}";
     case Type::string_list: return "[]string";
     case Type::int_list: return "[]int";
+    case Type::map_list: return "[]map[string]interface {}";
     case Type::list_list: return "[][]interface {}";
     case Type::map: return "map[string]interface {}";
     case Type::string_map: return "map[string]string";

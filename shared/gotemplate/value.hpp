@@ -37,6 +37,7 @@ class Value {
     list,         ///< []any
     string_list,  ///< []string
     int_list,     ///< []int
+    map_list,     ///< []map[string]any
     list_list,    ///< [][]any
     map,          ///< map[string]any
     string_map,   ///< map[string]string

@@ -18,7 +18,8 @@ using Type = Value::Type;
 
 bool may_hold_maps(const Value& value) {
   const auto type = value.type();
-  return (type == Type::map || type == Type::list || type == Type::list_list) && !value.is_nil_container();
+  return (type == Type::map || type == Type::list || type == Type::map_list || type == Type::list_list) &&
+         !value.is_nil_container();
 }
 
 std::vector<Value> containers_in(const Value& value) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "gotemplate/runes.hpp"
 #include "text/strings.hpp"
 
 namespace appset::render {
@@ -30,7 +31,7 @@ Placeholders find_placeholders(std::string_view text) {
       break;
     }
     placeholders.found.push_back(
-        {{open, close + 2 - open}, text::trim(text.substr(open + 2, close - open - 2))});
+        {{open, close + 2 - open}, gotemplate::trim_space(text.substr(open + 2, close - open - 2))});
     open = text.find("{{", close + 2);
   }
   return placeholders;

@@ -80,8 +80,7 @@ Generated as_flat_list(const Generated& generated, const Generator& generator, C
                               "Argo CD lists the clusters in an order that changes from one pass to the next",
                               "clusters"});
   }
-  // In Go this is no []any either, so a post-selector does not look inside it.
-  constexpr auto type = Row::Type::list_list;
+  constexpr auto type = Row::Type::map_list;
   return {{{Row::map({{"clusters", rows.empty() ? Row::nil_of(type) : Row(std::move(rows), type)}})}}};
 }
 
