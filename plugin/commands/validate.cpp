@@ -1,16 +1,20 @@
 #include <algorithm>
-#include <iterator>
+#include <optional>
 #include <ostream>
 
 #include <fmt/format.h>
 
 #include "document/write.hpp"
-#include "files/parallel.hpp"
+#include "files/write.hpp"
 #include "plugin/command.hpp"
 #include "plugin/input.hpp"
 #include "plugin/policy_option.hpp"
+#include "plugin/report/ci_formats.hpp"
 #include "plugin/report/findings.hpp"
-#include "rules/judge.hpp"
+#include "plugin/report/fixes.hpp"
+#include "plugin/review/fixer.hpp"
+#include "plugin/review/review.hpp"
+#include "plugin/review/selection.hpp"
 #include "text/strings.hpp"
 
 namespace appset::plugin {
@@ -18,57 +22,136 @@ namespace {
 
 using document::Value;
 
-rules::Verdict judge_all(const std::vector<model::Manifest>& manifests, const rules::Context& context) {
-  std::vector<rules::Verdict> verdicts(manifests.size());
-  files::for_each_in_parallel(manifests.size(), [&](std::size_t index) {
-    verdicts[index] = judge(*manifests[index].object, context, manifests[index].standing);
-  });
-  rules::Verdict all;
-  for (auto& verdict : verdicts) {
-    std::ranges::move(verdict.findings, std::back_inserter(all.findings));
-    std::ranges::move(verdict.unchecked, std::back_inserter(all.unchecked));
+void refresh_world(Loaded& loaded) {
+  std::vector<model::ObjectPtr> objects;
+  objects.reserve(loaded.manifests.size());
+  for (const auto& manifest : loaded.manifests) objects.push_back(manifest.object);
+  if (loaded.world.origin() == model::World::Origin::files) {
+    loaded.world = model::World::from_files(objects);
+  } else {
+    for (const auto& object : objects) loaded.world.put(object);
   }
-  return all;
+}
+
+void tell_summary(const Console& console, const Review& review) {
+  for (const auto& line : review.unchecked) console.tell("not checked: " + line);
+  for (const auto& line : review.unneeded_entries) console.tell("no longer needed in the baseline: " + line);
+  auto summary =
+      fmt::format("{} in {}", count_findings(review.findings), text::counted(review.judged.size(), "object"));
+  if (review.in_baseline > 0) summary += fmt::format(", besides {} in the baseline", review.in_baseline);
+  const auto fixable =
+      std::ranges::count_if(review.findings, [](const auto& each) { return each.fix.has_value(); });
+  console.tell(fixable > 0 ? fmt::format("{}; --fix can mend {}", summary, fixable) : summary);
 }
 
 class Validate final : public Command {
  public:
   void declare(Flags& flags) override {
+    flags.arguments("ONLY", only_, "Report on these files or directories alone, of all that -f reads");
     policy_.declare(flags);
     flags.choice("--fail-on", fail_on_, {"error", "warning", "note", "never"},
                  "The least severity that gives exit status 1");
-    flags.choice("-o,--output", output_, {"text", "json"}, "The format");
+    flags.choice("-o,--output", output_, {"text", "json", "sarif", "github", "junit"}, "The format");
+    flags.flag("--fix", fix_, "Mend what has one certain remedy, and report what is left");
+    flags.flag("--dry-run", dry_run_, "With --fix: write nothing, and print a diff");
+    flags.option("--baseline", baseline_, "FILE", "Leave out the findings that this file lists");
+    flags.option("--write-baseline", new_baseline_, "FILE",
+                 "List every finding in this file, in place of a report");
     input_.declare(flags);
   }
 
   int run(Console& console) override {
+    check_usage();
     const auto policy = policy_.load();
-    const auto loaded = input_.load(console, Reach::all_kinds);
-    const auto [findings, unchecked] = judge_all(loaded.manifests, {loaded.world, policy});
-    if (output_ == "json") {
-      console.out << to_pretty_json(Value::map({{"findings", findings_as_json(findings)},
-                                                {"unchecked", Value::list_of(unchecked)},
-                                                {"unread", Value::list_of(loaded.gaps)},
-                                                {"objects", loaded.manifests.size()},
-                                                {"skippedFiles", loaded.skipped.size()}}));
-    } else {
-      print_findings(console, findings, loaded.manifests);
-      for (const auto& line : unchecked) console.tell("not checked: " + line);
-      console.tell(fmt::format("{} in {}", count_findings(findings),
-                               text::counted(loaded.manifests.size(), "object")));
+    const auto baseline = baseline_.empty() ? std::nullopt : std::optional(Baseline::load(baseline_));
+    const Selection selection(only_, input_.paths());
+    auto loaded = input_.load(console, Reach::all_kinds);
+    const auto judge_input = [&] {
+      return review(selection.of(loaded.manifests), {loaded.world, policy}, baseline);
+    };
+    auto result = judge_input();
+    if (fix_) {
+      const auto as_found = result;
+      Fixer fixer;
+      while (fixer.mend(result, loaded.manifests)) {
+        refresh_world(loaded);
+        result = judge_input();
+      }
+      if (dry_run_) {
+        print_patches(console, fixer, as_found.judged);
+        tell_fixes(console, fixer, result, "would mend");
+        console.tell("that would leave " + count_findings(result.findings));
+        return status_of(as_found);
+      }
+      fixer.write();
+      tell_fixes(console, fixer, result, "mended");
+      for (auto& finding : result.findings) finding.fix.reset();
     }
-    const auto least = rules::parse_severity(fail_on_);
-    return least && std::ranges::any_of(findings,
-                                        [&](const auto& finding) { return finding.severity >= *least; })
-               ? 1
-               : 0;
+    if (!new_baseline_.empty()) return write_baseline(console, result);
+    report(console, result, loaded);
+    return status_of(result);
   }
 
  private:
+  void check_usage() const {
+    if (!only_.empty() && !input_.from_files()) {
+      throw UsageError("name the input with -f; a path without it only narrows the report");
+    }
+    if (dry_run_ && !fix_) throw UsageError("--dry-run goes with --fix");
+    if (fix_ && (!input_.from_files() || text::is_one_of("-", input_.paths()))) {
+      throw UsageError("--fix mends files, not a cluster or standard input; name them with -f");
+    }
+    if (dry_run_ && output_ != "text") throw UsageError("--dry-run prints a diff, so it takes no --output");
+    if (!new_baseline_.empty() && (dry_run_ || !baseline_.empty() || output_ != "text")) {
+      throw UsageError("--write-baseline goes with neither --baseline, --dry-run nor --output");
+    }
+  }
+
+  int write_baseline(const Console& console, const Review& review) const {
+    Baseline baseline(new_baseline_);
+    for (std::size_t index = 0; index < review.findings.size(); ++index) {
+      baseline.add(review.findings[index], review.object_of(index));
+    }
+    files::write_atomically(new_baseline_, to_yaml(baseline.to_document()));
+    for (const auto& line : review.unchecked) console.tell("not checked: " + line);
+    console.tell(fmt::format("wrote {} to {}", count_findings(review.findings), new_baseline_));
+    return 0;
+  }
+
+  void report(const Console& console, const Review& review, const Loaded& loaded) const {
+    if (output_ == "json") {
+      console.out << to_pretty_json(
+          Value::map({{"findings", findings_as_json(review.findings)},
+                      {"unchecked", Value::list_of(review.unchecked)},
+                      {"unread", Value::list_of(loaded.gaps)},
+                      {"objects", review.judged.size()},
+                      {"skippedFiles", loaded.skipped.size()},
+                      {"inBaseline", review.in_baseline},
+                      {"unneededInBaseline", Value::list_of(review.unneeded_entries)}}));
+      return;
+    }
+    if (output_ == "text") print_findings(console, review.findings, review.judged);
+    if (output_ == "sarif") console.out << to_pretty_json(as_sarif(review));
+    if (output_ == "github") console.out << as_github_annotations(review);
+    if (output_ == "junit") console.out << as_junit(review, rules::parse_severity(fail_on_));
+    tell_summary(console, review);
+  }
+
+  int status_of(const Review& review) const {
+    const auto least = rules::parse_severity(fail_on_);
+    const auto fails = [&](const rules::Finding& finding) { return least && finding.severity >= *least; };
+    return std::ranges::any_of(review.findings, fails) ? 1 : 0;
+  }
+
   Input input_;
   PolicyOption policy_;
+  std::vector<std::string> only_;
   std::string fail_on_ = "error";
   std::string output_ = "text";
+  bool fix_ = false;
+  bool dry_run_ = false;
+  std::string baseline_;
+  std::string new_baseline_;
 };
 
 }  // namespace

@@ -1,11 +1,11 @@
 #include "plugin/report/findings.hpp"
 
 #include <algorithm>
-#include <map>
 #include <ostream>
 
 #include <fmt/format.h>
 
+#include "plugin/report/secret_lines.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
@@ -15,26 +15,6 @@ namespace {
 using document::Value;
 using rules::Finding;
 using rules::Severity;
-
-class SecretLines {
- public:
-  explicit SecretLines(std::span<const model::Manifest> manifests) {
-    for (const auto& [object, standing] : manifests) {
-      if (object->is_secret()) spans_[object->source().get()].push_back(object->root().span());
-    }
-  }
-
-  bool include(const Finding& finding) const {
-    const auto found = spans_.find(finding.source.get());
-    const auto line = finding.span.begin.line;
-    return found != spans_.end() && std::ranges::any_of(found->second, [&](const document::Span& span) {
-             return span.begin.line <= line && line <= span.end.line;
-           });
-  }
-
- private:
-  std::map<const document::Source*, std::vector<document::Span>> spans_;
-};
 
 Colour colour_of(Severity severity) {
   if (severity == Severity::error) return Colour::red;
@@ -64,12 +44,9 @@ Excerpt excerpt_of(const document::Source& source, document::Span span) {
 }
 
 std::string place_of(const Finding& finding) {
-  const auto& [group, kind, ns, name] = finding.object;
-  auto place = fmt::format("{} {}{}{}", kind, ns, ns.empty() ? "" : "/", name);
-  if (!finding.path.empty()) place += ", " + finding.path.dotted();
-  if (!finding.source) return place;
+  if (!finding.source) return object_and_field(finding);
   return fmt::format("{}:{}:{} ({})", finding.source->name(), finding.span.begin.line,
-                     finding.span.begin.column, place);
+                     finding.span.begin.column, object_and_field(finding));
 }
 
 void print_finding(const Console& console, const Finding& finding, bool with_excerpt) {
@@ -90,17 +67,28 @@ void print_finding(const Console& console, const Finding& finding, bool with_exc
                 << rail(gutter, " | ") << std::string(text::display_width(before), ' ')
                 << console.paint(colour, carets) << '\n';
   }
-  console.out << rail(gutter, " = ") << finding.remedy << "\n\n";
+  console.out << rail(gutter, " = ") << finding.remedy << '\n';
+  if (finding.fix && finding.source) console.out << rail(gutter, " = ") << "validate --fix can mend this\n";
+  console.out << '\n';
 }
 
 }  // namespace
+
+std::string describe(const model::ObjectKey& object) {
+  return fmt::format("{} {}{}{}", object.kind, object.ns, object.ns.empty() ? "" : "/", object.name);
+}
+
+std::string object_and_field(const Finding& finding) {
+  return describe(finding.object) + (finding.path.empty() ? "" : ", " + finding.path.dotted());
+}
 
 void print_findings(const Console& console, std::span<const Finding> findings,
                     std::span<const model::Manifest> manifests) {
   const SecretLines secret_lines(manifests);
   for (const auto& finding : findings) {
     const bool has_line = finding.source && !finding.source->line(finding.span.begin.line).empty();
-    print_finding(console, finding, has_line && !secret_lines.include(finding));
+    print_finding(console, finding,
+                  has_line && !secret_lines.include(finding.source.get(), finding.span.begin.line));
   }
 }
 
@@ -118,6 +106,7 @@ Value findings_as_json(std::span<const Finding> findings) {
         {"line", position.line},
         {"column", position.column},
         {"path", finding.path.dotted()},
+        {"fixable", finding.fix && finding.source},
         {"object", Value::map({{"kind", object.kind}, {"namespace", object.ns}, {"name", object.name}})},
     }));
   }

@@ -10,6 +10,12 @@
 
 namespace appset::plugin {
 
+/// "Application argocd/shop". Like the next, it is not yet printable.
+std::string describe(const model::ObjectKey& object);
+
+/// "Application argocd/shop, spec.project".
+std::string object_and_field(const rules::Finding& finding);
+
 /// As a compiler does, with the source line and a caret. No line that holds part of a Secret among
 /// `manifests` is shown.
 void print_findings(const Console& console, std::span<const rules::Finding> findings,

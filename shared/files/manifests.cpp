@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 #include <optional>
 #include <set>
 
@@ -148,6 +149,27 @@ std::vector<model::Manifest> parse_named_file(const std::shared_ptr<const docume
     manifests.push_back({std::make_shared<model::Object>(std::move(document), fallback_namespace, source)});
   }
   return manifests;
+}
+
+void reread(std::span<model::Manifest> manifests,
+            const std::function<std::optional<std::string>(const document::Source&)>& new_text) {
+  std::map<std::shared_ptr<const document::Source>, std::vector<model::ObjectPtr*>> by_source;
+  for (auto& [object, standing] : manifests) {
+    if (object->source()) by_source[object->source()].push_back(&object);
+  }
+  for (const auto& [source, objects] : by_source) {
+    auto text = new_text(*source);
+    if (!text) continue;
+    const auto successor = std::make_shared<document::Source>(source->name(), *std::move(text));
+    const auto before = documents_of(*source);
+    const auto after = documents_of(*successor);
+    // Documents that are no whole manifests may stand between the objects.
+    std::size_t at = 0;
+    for (auto* object : objects) {
+      while (before.at(at).root.span() != (*object)->root().span()) ++at;
+      *object = std::make_shared<model::Object>(after.at(at++), (*object)->ns(), successor);
+    }
+  }
 }
 
 Manifests parse_tree(const Tree& tree, std::string_view fallback_namespace) {

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -35,6 +36,11 @@ Manifests load_manifests(std::span<const std::string> paths, std::string_view fa
 /// The objects of one file that was named. Throws InputError.
 std::vector<model::Manifest> parse_named_file(const std::shared_ptr<const document::Source>& source,
                                               std::string_view fallback_namespace);
+
+/// Reads objects again from the text that `new_text` gives for their source, if it gives one. The documents
+/// must be as many as before, and in the same order. Throws InputError.
+void reread(std::span<model::Manifest> manifests,
+            const std::function<std::optional<std::string>(const document::Source&)>& new_text);
 
 /// A directory's files, wherever they are kept. `read` is called from several threads, and may throw
 /// InputError.

@@ -1,1 +1,1 @@
-appset_library(text PRIVATE Boost::headers PkgConfig::rapidjson PkgConfig::utf8proc)
+appset_library(text PRIVATE Boost::headers dtl PkgConfig::rapidjson PkgConfig::utf8proc)

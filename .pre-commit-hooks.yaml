@@ -1,0 +1,16 @@
+# Both need kubectl-appset on PATH. They read the whole repository, so that each changed file is judged
+# among its charts, kustomizations, projects and clusters, and report on the changed files alone.
+- id: appset-validate
+  name: Validate Argo CD manifests
+  description: Checks ApplicationSets, Applications and Argo CD's annotations.
+  entry: kubectl-appset validate -f .
+  language: system
+  types_or: [yaml, json]
+  require_serial: true
+- id: appset-fix
+  name: Mend Argo CD manifests
+  description: Mends what has one certain remedy, and reports what is left.
+  entry: kubectl-appset validate --fix -f .
+  language: system
+  types_or: [yaml, json]
+  require_serial: true

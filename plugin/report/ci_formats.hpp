@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "document/value.hpp"
+#include "plugin/review/review.hpp"
+#include "rules/finding.hpp"
+
+// Reports for CI services. None of them quotes a source line.
+namespace appset::plugin {
+
+/// A SARIF 2.1.0 log.
+document::Value as_sarif(const Review& review);
+
+/// GitHub Actions' workflow commands, one line a finding.
+std::string as_github_annotations(const Review& review);
+
+/// JUnit XML: a suite for each file, and a case for each finding or clean object. Findings below
+/// `least_failure` pass, with their text as output.
+std::string as_junit(const Review& review, std::optional<rules::Severity> least_failure);
+
+}  // namespace appset::plugin

@@ -1,0 +1,123 @@
+#include <algorithm>
+#include <cctype>
+#include <string_view>
+
+#include <fmt/format.h>
+
+#include "plugin/report/ci_formats.hpp"
+#include "plugin/report/findings.hpp"
+#include "plugin/review/file_names.hpp"
+#include "rules/table.hpp"
+#include "text/strings.hpp"
+#include "text/unicode.hpp"
+
+namespace appset::plugin {
+namespace {
+
+using document::Value;
+using rules::Finding;
+
+constexpr std::string_view schema =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+
+Value plain(std::string_view words) {
+  return Value::map({{"text", words}});
+}
+
+// In a message, braces mark placeholders and [text](target) is a link.
+Value message(std::string_view words) {
+  auto escaped = text::replace_all(text::replace_all(words, "{", "{{"), "}", "}}");
+  if (text::contains(escaped, "](")) {
+    escaped = text::replace_all(escaped, "\\", "\\\\");
+    escaped = text::replace_all(text::replace_all(escaped, "[", "\\["), "]", "\\]");
+  }
+  return plain(escaped);
+}
+
+Value artifact_of(const document::Source& source) {
+  const auto file = portable_name(source.name());
+  std::string uri = file.is_absolute() ? "file://" : "";
+  for (const char byte : file.generic_string()) {
+    const auto code = static_cast<unsigned char>(byte);
+    const bool unreserved = std::isalnum(code) || text::contains("/-._~", {&byte, 1});
+    uri += unreserved ? std::string(1, byte) : fmt::format("%{:02X}", code);
+  }
+  return Value::map({{"uri", uri}});
+}
+
+Value region_of(document::Span span) {
+  const auto end = std::max(span.begin, span.end);
+  return Value::map({{"startLine", span.begin.line},
+                     {"startColumn", span.begin.column},
+                     {"endLine", end.line},
+                     {"endColumn", end.column}});
+}
+
+Value describe_rule(const rules::Rule& rule) {
+  const auto help = fmt::format("{}\n\nRemedy: {}.", rule.explanation, rule.remedy);
+  const auto examples =
+      fmt::format("\n\nBad:\n\n```yaml\n{}```\n\nGood:\n\n```yaml\n{}```\n", rule.bad, rule.good);
+  return Value::map({{"id", rule.name},
+                     {"shortDescription", plain(rule.summary)},
+                     {"fullDescription", plain(rule.explanation)},
+                     {"help", Value::map({{"text", help}, {"markdown", help + examples}})},
+                     {"defaultConfiguration", Value::map({{"level", name_of(rule.severity)}})}});
+}
+
+Value location_of(const Finding& finding) {
+  auto location = Value::map();
+  if (is_on_disk(finding.source.get())) {
+    auto& physical = location.edit("physicalLocation");
+    physical.set("artifactLocation", artifact_of(*finding.source));
+    if (finding.span.begin.line > 0) physical.set("region", region_of(finding.span));
+  }
+  const auto name = text::printable(object_and_field(finding));
+  location.edit("logicalLocations").append(Value::map({{"fullyQualifiedName", name}, {"kind", "property"}}));
+  return location;
+}
+
+Value fix_of(const Finding& finding, const document::Mend& mend) {
+  const auto& source = *finding.source;
+  auto replacements = Value::list();
+  for (const auto& edit : mend.edits) {
+    replacements.append(Value::map(
+        {{"deletedRegion", region_of({source.position_at(edit.begin), source.position_at(edit.end)})},
+         {"insertedContent", plain(edit.text)}}));
+  }
+  const auto change = Value::map({{"artifactLocation", artifact_of(source)}, {"replacements", replacements}});
+  return Value::map({{"description", message(finding.remedy)}, {"artifactChanges", Value::list({change})}});
+}
+
+}  // namespace
+
+Value as_sarif(const Review& review) {
+  const auto rules = rules::all_rules();
+  auto driver = Value::map({{"name", "AppSet Guard"}, {"version", APPSET_VERSION}});
+  for (const auto& rule : rules) driver.edit("rules").append(describe_rule(rule));
+  auto results = Value::list();
+  for (std::size_t index = 0; index < review.findings.size(); ++index) {
+    const auto& finding = review.findings[index];
+    auto result = Value::map({{"ruleId", finding.rule},
+                              {"ruleIndex", rules::find_rule(finding.rule) - rules.data()},
+                              {"level", name_of(finding.severity)},
+                              {"message", message(finding.message + "\n" + finding.remedy)},
+                              {"locations", Value::list({location_of(finding)})}});
+    // An edit may repeat the text around the fault.
+    if (finding.fix && !review.object_of(index).is_secret()) {
+      result.edit("fixes").append(fix_of(finding, review.mends[index]));
+    }
+    results.append(std::move(result));
+  }
+  auto invocation = Value::map({{"executionSuccessful", true}});
+  for (const auto& line : review.unchecked) {
+    invocation.edit("toolExecutionNotifications")
+        .append(Value::map({{"level", "note"}, {"message", message("not checked: " + line)}}));
+  }
+  const auto run = Value::map({{"tool", Value::map({{"driver", driver}})},
+                               {"invocations", Value::list({invocation})},
+                               {"columnKind", "unicodeCodePoints"},
+                               {"results", results}});
+  return Value::map({{"$schema", schema}, {"version", "2.1.0"}, {"runs", Value::list({run})}});
+}
+
+}  // namespace appset::plugin

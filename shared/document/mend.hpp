@@ -1,0 +1,35 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "document/path.hpp"
+#include "document/source.hpp"
+#include "document/value.hpp"
+#include "text/edit.hpp"
+
+namespace appset::document {
+
+/// A new key or a new scalar at `path`. `root` is a value that was read from the text to be mended.
+struct Change {
+  const Value& root;
+  Path path;
+  bool of_key;
+  Value replacement;
+};
+
+struct Mend {
+  /// None if there is an obstacle.
+  std::vector<text::Edit> edits;
+  /// Why the change cannot be made safely, as one printable clause.
+  std::string obstacle;
+  /// Another change asks for the same scalar, so this one can only be made instead of it.
+  bool is_alternative = false;
+};
+
+/// One Mend for each change. Those that are no alternatives can be made together: the text has been read
+/// again with them, and exactly the intended values differ.
+std::vector<Mend> plan_mends(const Source& source, std::span<const Change> changes);
+
+}  // namespace appset::document
