@@ -20,6 +20,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Wno-mi
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 raises these falsely inside std::string and std::variant (GCC bugs 105329 and 80635).
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+else()
+  # libstdc++ 12 calls a function that it has deprecated, inside std::stable_sort. GCC still reports ours.
+  add_compile_options(-Wno-deprecated-declarations)
 endif()
 if(APPSET_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)

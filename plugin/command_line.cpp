@@ -106,8 +106,8 @@ int run(std::vector<std::string> arguments, Console& console) {
     std::ranges::reverse(arguments);
     app.parse(arguments);
     // A command below another comes later in the table.
-    const auto chosen =
-        std::find_if(declared.rbegin(), declared.rend(), [](const auto& each) { return each.app->parsed(); });
+    const auto chosen = std::ranges::find_if(declared.rbegin(), declared.rend(),
+                                             [](const auto& each) { return each.app->parsed(); });
     if (chosen == declared.rend()) {
       console.err << app.help();
       return usage_or_input_error;

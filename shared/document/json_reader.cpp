@@ -50,7 +50,7 @@ class PositionCounter {
   Position position_{1, 1};
 };
 
-class JsonReader : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonReader> {
+class JsonReader {
  public:
   JsonReader(std::string_view text, const Limits& limits)
       : text_(text), input_(text.data(), text.size()), positions_(text), builder_(limits) {}
@@ -86,6 +86,12 @@ class JsonReader : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonRe
     builder_.key(std::string(text, size), token());
     return true;
   }
+  // Numbers arrive as text, so these are never called.
+  static bool Int(int) { return false; }
+  static bool Uint(unsigned) { return false; }
+  static bool Int64(std::int64_t) { return false; }
+  static bool Uint64(std::uint64_t) { return false; }
+  static bool Double(double) { return false; }
   bool StartObject() { return open(Value::Type::map); }
   bool StartArray() { return open(Value::Type::list); }
   bool EndObject(rapidjson::SizeType) { return close(); }

@@ -31,7 +31,8 @@ std::vector<Part> cut_at_separators(std::string_view text) {
     const auto end = std::min(text.find('\n', begin), text.size() - 1) + 1;
     const auto before = text.substr(part_begin, begin - part_begin);
     // A directive such as %YAML belongs to the document after the separator.
-    if (is_separator(text.substr(begin, end - begin)) && !(part_begin == 0 && before.starts_with('%'))) {
+    const bool after_directive = part_begin == 0 && before.starts_with('%');
+    if (is_separator(text.substr(begin, end - begin)) && !after_directive) {
       parts.push_back({before, part_line});
       part_begin = end;
       part_line = line + 1;

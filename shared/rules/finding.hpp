@@ -37,6 +37,8 @@ struct Finding {
   std::shared_ptr<const document::Source> source;  ///< Null unless the object came from a file.
   document::Span span;
   std::optional<Fix> fix;
+  /// The message without its count of Applications, which changes while the fault stays the same.
+  std::string cause;
 };
 
 }  // namespace appset::rules

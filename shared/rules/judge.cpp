@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include "model/keys.hpp"
 #include "rules/table.hpp"
-#include "text/strings.hpp"
+#include "rules/tally.hpp"
 
 namespace appset::rules {
 namespace {
@@ -24,23 +23,39 @@ bool applies(const Rule& rule, const Subject& subject) {
   return false;
 }
 
+void run_rules(const Subject& subject, const std::function<void(const Rule&, Problems)>& report) {
+  Problems problems;
+  for (const auto& rule : all_rules()) {
+    if (applies(rule, subject)) rule.check(subject, problems);
+    if (!problems.empty()) report(rule, std::exchange(problems, {}));
+  }
+}
+
+void judge_template(const Subject& subject, Tally& tally) {
+  auto root = subject.spec()["template"];
+  if (!root.is_map()) return;
+  root.set("apiVersion", "argoproj.io/v1alpha1");
+  root.set("kind", "Application");
+  root.edit("metadata").erase("namespace");
+  const model::Object application(std::move(root), subject.object.ns());
+  const bool partial = !subject.spec()["templatePatch"].text().empty() ||
+                       std::ranges::any_of(subject.generators, has_template);
+  const Subject unrendered(application, subject.context, subject.standing,
+                           {.set = &subject.object, .unrendered = true, .partial = partial});
+  const auto trace = [](const document::Path& path) { return document::Path{"spec", "template"} / path; };
+  run_rules(unrendered, [&](const Rule& rule, Problems problems) {
+    tally.add(rule, std::move(problems), unrendered, trace, true);
+  });
+}
+
 }  // namespace
 
 Verdict judge(const model::Object& object, const Context& context, model::Standing standing) {
-  Verdict verdict;
   const Subject subject(object, context, standing);
-  for (const auto& rule : all_rules()) {
-    Problems problems;
-    if (applies(rule, subject)) rule.check(subject, problems);
-    for (auto& problem : problems) {
-      const auto path =
-          path_to(object.root(), *problem.at.value).value_or(document::Path{}) / problem.at.below;
-      verdict.findings.push_back({std::string(rule.name), rule.severity, false, problem.message,
-                                  std::string(rule.remedy), object.key(), path, object.source(),
-                                  span_of(object.root(), path)});
-    }
-  }
-  return verdict;
+  Tally tally(subject);
+  run_rules(subject, [&](const Rule& rule, Problems problems) { tally.add(rule, std::move(problems)); });
+  if (object.role() == Role::application_set) judge_template(subject, tally);
+  return {tally.findings(), {}};
 }
 
 }  // namespace appset::rules

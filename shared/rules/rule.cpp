@@ -11,6 +11,10 @@ Where Where::part(const document::Value& string, std::string_view piece) {
   return where;
 }
 
+bool may_be_ignored(const Rule& rule, const Settings& settings) {
+  return !rule.is_restriction && !settings.unignorable.contains(rule.name);
+}
+
 std::string did_you_mean(const std::optional<std::string>& meant) {
   return meant ? "did you mean " + text::quote(*meant) + "?" : "";
 }

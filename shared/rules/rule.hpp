@@ -47,9 +47,14 @@ struct Problem {
   Proof proof = Proof::object_alone;
   /// The one certain replacement for the key or the whole value.
   std::optional<document::Value> fix{};
+  /// Whether it is the cause of whatever else is wrong with this field of the set's Applications.
+  bool explains_field = false;
 };
 
 using Problems = std::vector<Problem>;
+
+/// One rule reports no more than this on one object.
+inline constexpr std::size_t most_problems = 50;
 
 /// The kinds of subject that a rule is given.
 enum class Scope {
@@ -73,7 +78,11 @@ struct Rule {
   std::string_view bad;
   std::string_view good;
   void (*check)(const Subject& subject, Problems& problems);
+  /// Whether it holds a team to the platform's policy, so that no object may ignore it.
+  bool is_restriction = false;
 };
+
+bool may_be_ignored(const Rule& rule, const Settings& settings);
 
 /// `did you mean "x"?`, or nothing.
 std::string did_you_mean(const std::optional<std::string>& meant);

@@ -5,6 +5,13 @@
 namespace appset::rules {
 namespace {
 
+using document::Value;
+using model::Role;
+
+bool may_be_meant_for_us(std::string_view key) {
+  return text::contains(key, "rgo") || text::contains(key, "RGO") || key.starts_with("appset");
+}
+
 // A custom resource may keep anything under `spec.template`, so only these are looked into.
 bool has_pod_template(const model::Object& object) {
   if (object.group() == "apps")
@@ -13,30 +20,65 @@ bool has_pod_template(const model::Object& object) {
          object.is("", "ReplicationController");
 }
 
-// Argo CD's plugins and Flux-style tools fill these in before a manifest is applied.
-bool has_substitution(std::string_view text) {
-  return text::contains(text, "${") || text.starts_with('$') || text::contains(text, "<path:");
-}
-
 }  // namespace
 
-Subject::Subject(const model::Object& judged, const Context& surroundings, model::Standing how_final)
-    : object(judged), context(surroundings), standing(how_final), sites{{judged.metadata(), judged.kind()}} {
-  if (has_pod_template(object)) sites.push_back({spec()["template"]["metadata"], "Pod", true});
-  if (object.is("batch", "CronJob")) {
-    sites.push_back({spec()["jobTemplate"]["metadata"], "Job", true});
-    sites.push_back({spec()["jobTemplate"]["spec"]["template"]["metadata"], "Pod", true});
+const Value& pod_template_metadata(const model::Object& object) {
+  static const Value none;
+  if (object.is("batch", "CronJob")) return object.spec()["jobTemplate"]["spec"]["template"]["metadata"];
+  return has_pod_template(object) ? object.spec()["template"]["metadata"] : none;
+}
+
+Subject::Subject(const model::Object& judged, const Context& surroundings, model::Standing how_final,
+                 Origin origin)
+    : Origin(origin), object(judged), context(surroundings), standing(how_final) {
+  collect_entries(object.metadata(), "");
+  if (object.is("batch", "CronJob")) collect_entries(spec()["jobTemplate"]["metadata"], "Job");
+  collect_entries(pod_template_metadata(object), "Pod");
+  if (const auto* shape = set ? nullptr : shape_of(role()))
+    deviations = deviations_from(*shape, object.root(), Reader::crd);
+  if (role() == Role::application_set) generators = generator_entries(spec());
+}
+
+void Subject::collect_entries(const Value& metadata, std::string_view template_kind) {
+  using enum KnownKey::Section;
+  for (const auto section : {annotations, labels}) {
+    for (const auto& member : metadata[section == labels ? "labels" : "annotations"].members()) {
+      if (!may_be_meant_for_us(member.key) || !is_final(member.key)) continue;
+      const auto* known = find_known_key(member.key);
+      const bool is_read = known && known->section == section && reads(known->read_on, template_kind);
+      entries.push_back({member, section, template_kind, known, is_read});
+    }
   }
 }
 
-bool Subject::is_final(std::string_view text) const {
-  if (unrendered && text::contains(text, "{{")) return false;
-  return !(set ? set : &object)->source() || !has_substitution(text);
+bool Subject::reads(KnownKey::ReadOn read_on, std::string_view template_kind) const {
+  using enum KnownKey::ReadOn;
+  if (!template_kind.empty()) return read_on == anything;
+  // Many custom resources stand for a Secret, and hand their labels on to it.
+  const bool may_make_secret = role() == Role::other && text::contains(object.group(), ".");
+  switch (read_on) {
+    case anything:
+    case deployed_or_any_application: return true;
+    case deployed: return !Origin::set && object.owning_set().empty();
+    case application: return role() == Role::application;
+    case application_or_cluster: return role() == Role::application || role() == Role::cluster_secret;
+    case set: return role() == Role::application_set;
+    case ingress_or_gateway: return text::is_one_of(object.kind(), {"Ingress", "Gateway"});
+    case secret: return object.is_secret() || may_make_secret;
+    case cluster_secret: return role() == Role::cluster_secret || may_make_secret;
+  }
+  return false;
 }
 
-const document::Value* Subject::annotation(std::string_view key) const {
+bool Subject::is_final(std::string_view text) const {
+  return !unrendered || !text::contains(text, "{{");
+}
+
+const Value* Subject::annotation(std::string_view key) const {
   const auto* value = object.annotations().find(key);
-  return value && (value->is_string() || value->is_null()) && is_final(value->text()) ? value : nullptr;
+  if (!value || (!value->is_string() && !value->is_null()) || !is_final(value->text())) return nullptr;
+  const auto* known = find_known_key(key);
+  return reads(known ? known->read_on : KnownKey::ReadOn::deployed, "") ? value : nullptr;
 }
 
 }  // namespace appset::rules

@@ -5,31 +5,39 @@
 
 #include "model/object.hpp"
 #include "rules/context.hpp"
+#include "rules/generators.hpp"
+#include "rules/known_keys.hpp"
+#include "rules/structure.hpp"
 
 namespace appset::rules {
 
-/// A `metadata` that ends up on some object: the subject's own, or that of a Job or Pod template in it.
-struct Site {
-  const document::Value& metadata;
-  std::string_view kind;
-  bool is_template = false;
+/// An annotation or a label that looks meant for Argo CD or for us.
+struct Entry {
+  const document::Member& member;
+  KnownKey::Section section;
+  /// "Job" or "Pod" on such a template; empty on the object itself.
+  std::string_view template_kind;
+  const KnownKey* known = nullptr;
+  /// Whether it is known, and stands where it is read.
+  bool is_read = false;
+};
 
-  const document::Value& annotations() const { return metadata["annotations"]; }
+/// How an Application that is judged comes from a set.
+struct Origin {
+  const model::Object* set = nullptr;
+  /// From 1, in the order of generation; 0 for the set's template itself.
+  std::size_t number = 0;
+  /// Placeholders are still in it, because their values are not known.
+  bool unrendered = false;
+  /// A patch or a generator's template is yet to be laid over it.
+  bool partial = false;
 };
 
 /// What a rule looks at. A set is judged once as itself, and again as each Application that it makes.
-struct Subject {
-  Subject(const model::Object& judged, const Context& surroundings, model::Standing how_final);
-
-  const model::Object& object;
-  const Context& context;
-  model::Standing standing;
-  std::vector<Site> sites;
-
-  /// For an Application that a set makes: that set.
-  const model::Object* set = nullptr;
-  /// The Application is the set's template, with its placeholders still in it.
-  bool unrendered = false;
+class Subject : public Origin {
+ public:
+  Subject(const model::Object& judged, const Context& surroundings, model::Standing how_final,
+          Origin origin = {});
 
   const document::Value& spec() const { return object.spec(); }
   model::Role role() const { return object.role(); }
@@ -37,10 +45,26 @@ struct Subject {
   /// Whether Argo CD will see this very text.
   bool is_final(std::string_view text) const;
   /// Whether what is absent now stays absent. An overlay or a patch may yet add it.
-  bool is_complete() const { return standing != model::Standing::base; }
+  bool is_complete() const { return standing != model::Standing::base && !partial; }
 
-  /// One of the object's own annotations, if it is a string and final.
+  /// One of the object's own annotations, if it is a string, is final, and is read there.
   const document::Value* annotation(std::string_view key) const;
+
+  const model::Object& object;
+  const Context& context;
+  model::Standing standing;
+
+  // Found once, for all rules.
+  std::vector<Entry> entries;
+  std::vector<Deviation> deviations;
+  std::vector<GeneratorEntry> generators;
+
+ private:
+  void collect_entries(const document::Value& metadata, std::string_view template_kind);
+  bool reads(KnownKey::ReadOn read_on, std::string_view template_kind) const;
 };
+
+/// The `metadata` of an object's Pod template, or null.
+const document::Value& pod_template_metadata(const model::Object& object);
 
 }  // namespace appset::rules

@@ -10,11 +10,81 @@ namespace appset::rules {
 // Each is defined in the file of its name under checks/.
 namespace checks {
 extern const Rule duplicate_key;
+extern const Rule unknown_field;
+extern const Rule pruned_field;
+extern const Rule missing_field;
+extern const Rule field_type;
+extern const Rule unknown_key;
+extern const Rule misplaced_key;
+extern const Rule annotation_boolean;
+extern const Rule annotation_value;
+extern const Rule refresh_loop;
+extern const Rule ignore_resource_updates;
+extern const Rule sync_wave;
+extern const Rule hook;
+extern const Rule hook_delete_policy;
+extern const Rule hook_on_lasting_object;
+extern const Rule sync_option;
+extern const Rule compare_option;
+extern const Rule manifest_paths;
+extern const Rule notification;
+extern const Rule finalizer;
+extern const Rule ignore_annotation;
+extern const Rule destination;
+extern const Rule source;
+extern const Rule overridden_field;
+extern const Rule create_namespace;
+extern const Rule json_pointer;
+extern const Rule generator;
+extern const Rule ignored_generator_field;
+extern const Rule selector;
+extern const Rule set_option;
+extern const Rule applications_sync;
+extern const Rule preserve_resources;
+extern const Rule rollout_strategy;
+extern const Rule cluster_secret;
+extern const Rule sync_window;
 }  // namespace checks
 
 std::span<const Rule> all_rules() {
   using namespace checks;
-  static const Rule rules[] = {duplicate_key};
+  static const Rule rules[] = {
+      duplicate_key,
+      unknown_field,
+      pruned_field,
+      missing_field,
+      field_type,
+      unknown_key,
+      misplaced_key,
+      annotation_boolean,
+      annotation_value,
+      refresh_loop,
+      ignore_resource_updates,
+      sync_wave,
+      hook,
+      hook_delete_policy,
+      hook_on_lasting_object,
+      sync_option,
+      compare_option,
+      manifest_paths,
+      notification,
+      finalizer,
+      ignore_annotation,
+      destination,
+      source,
+      overridden_field,
+      create_namespace,
+      json_pointer,
+      generator,
+      ignored_generator_field,
+      selector,
+      set_option,
+      applications_sync,
+      preserve_resources,
+      rollout_strategy,
+      cluster_secret,
+      sync_window,
+  };
   return rules;
 }
 

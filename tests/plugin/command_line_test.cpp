@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "files/io.hpp"
 #include "tests/plugin/run.hpp"
 
 namespace appset::plugin {
@@ -31,6 +32,11 @@ TEST(CommandLine, PrintsHelpAsAResult) {
 TEST(Explain, GivesBothExamplesOrSuggestsAName) {
   EXPECT_THAT(appset({"explain", "duplicate-key"}).out, AllOf(HasSubstr("Bad:"), HasSubstr("Good:")));
   EXPECT_THAT(appset({"explain", "duplicate-keys"}).err, HasSubstr("did you mean \"duplicate-key\"?"));
+}
+
+TEST(Rules, AreDocumentedAsTheyStand) {
+  EXPECT_TRUE(appset({"rules", "-o", "markdown"}).out == files::read_bytes("docs/rules.md"))
+      << "run: kubectl appset rules -o markdown > docs/rules.md";
 }
 
 }  // namespace

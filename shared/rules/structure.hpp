@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "document/path.hpp"
+#include "model/object.hpp"
+#include "model/schema.hpp"
+
+namespace appset::rules {
+
+/// One way in which a document departs from the table of fields.
+struct Deviation {
+  enum class Kind { unknown_field, wrong_type, missing_field };
+
+  Kind kind;
+  /// The value of the wrong type, or else the map with the unknown or missing field.
+  const document::Value* value;
+  /// What `value` should be.
+  const model::Shape* shape;
+  /// The unknown field. For a missing one, its misspelling, if the map has one.
+  const document::Member* member = nullptr;
+  const model::Field* missing = nullptr;
+};
+
+/// Who reads a document: the API server, by its CRD, or Go's lenient JSON decoder, which ignores case and
+/// requires nothing.
+enum class Reader { crd, go };
+
+std::vector<Deviation> deviations_from(const model::Shape& shape, const document::Value& value,
+                                       Reader reader);
+
+/// Null for a kind that is not Argo CD's.
+const model::Shape* shape_of(model::Role role);
+
+/// The absent field that an unknown one is a misspelling of.
+std::optional<std::string> field_meant(const Deviation& unknown);
+
+/// What to do about the unknown field at `path` below a `root` shape: its spelling, or the place it belongs.
+/// Empty if we know of neither.
+std::string advice_on(const Deviation& unknown, const model::Shape& root, const document::Path& path);
+
+/// "a list", "a boolean".
+std::string_view describe(const model::Shape& shape);
+
+}  // namespace appset::rules

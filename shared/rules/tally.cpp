@@ -1,0 +1,161 @@
+#include "rules/tally.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "model/keys.hpp"
+#include "text/strings.hpp"
+#include "text/unicode.hpp"
+
+namespace appset::rules {
+namespace {
+
+using document::Path;
+using document::Value;
+
+constexpr std::size_t applications_named = 3;
+constexpr std::size_t most_causes = 1000;
+
+Path path_in(const model::Object& object, const Where& where) {
+  return path_to(object.root(), *where.value).value_or(Path{}) / where.below;
+}
+
+// envsubst, Flux and Argo CD's plugins fill these in between the file and the cluster.
+bool awaits_substitution(const Value* value) {
+  const auto text = value ? value->text() : "";
+  const bool bare_variable = text.size() > 1 && text[0] == '$' && text[1] >= 'A' && text[1] <= 'Z';
+  return bare_variable || text::contains(text, "${") || text::contains(text, "<path:");
+}
+
+std::string reach_of(std::size_t count, std::vector<std::string> names) {
+  if (count == 0) return "";
+  if (count > names.size()) names.push_back(fmt::format("{} more", count - names.size()));
+  return fmt::format(" ({}: {})", text::counted(count, "Application"), text::listed(names));
+}
+
+}  // namespace
+
+void Tally::add(const Rule& rule, Problems problems) {
+  for (auto& problem : std::span(problems).first(std::min(problems.size(), most_problems))) {
+    auto path = path_in(subject_.object, problem.at);
+    if (problem.explains_field) explaining_.try_emplace(path.pointer(), causes_.size());
+    const auto severity = std::min(rule.severity, problem.at_most);
+    causes_.push_back({&rule, std::move(problem), std::move(path), severity});
+  }
+}
+
+void Tally::add(const Rule& rule, Problems problems, const Subject& application, const Tracer& trace,
+                bool from_set_alone) {
+  std::map<std::string, std::size_t> ordinals;
+  for (auto& problem : std::span(problems).first(std::min(problems.size(), most_problems))) {
+    if (causes_.size() >= most_causes && std::min(rule.severity, problem.at_most) < Severity::error) continue;
+    if (!from_set_alone && problem.proof == Proof::object_alone) problem.proof = Proof::other_objects;
+    const auto own_path = path_in(application.object, problem.at);
+    const auto path = trace(own_path);
+    const auto known_causes = causes_.size();
+    auto& cause = cause_for(rule, std::move(problem), find(application.object.root(), own_path), path,
+                            ordinals[path.pointer()]++);
+    if (application.number == 0) {
+      cause.template_only = causes_.size() > known_causes;
+    } else if (std::exchange(cause.last_application, application.number) != application.number) {
+      cause.template_only = false;
+      if (++cause.application_count <= applications_named)
+        cause.applications.push_back(text::quote(application.object.name()));
+    }
+  }
+}
+
+Tally::Cause& Tally::cause_for(const Rule& rule, Problem problem, const Value* value, const Path& path,
+                               std::size_t ordinal) {
+  const auto severity = std::min(rule.severity, problem.at_most);
+  if (const auto explained = explaining_.find(path.pointer());
+      explained != explaining_.end() && !rule.is_restriction) {
+    auto& cause = causes_[explained->second];
+    if (severity > cause.severity) {
+      cause.severity = severity;
+      cause.consequence = "; then " + problem.message;
+      cause.problem.proof = problem.proof;
+    }
+    return cause;
+  }
+  const auto [place, is_new] = by_place_.try_emplace({&rule, path.pointer(), ordinal}, causes_.size());
+  if (!is_new && severity <= causes_[place->second].severity) return causes_[place->second];
+
+  // What holds for the rendered text holds for the written one only if no placeholder changed it.
+  const auto* written = find(subject_.object.root(), path);
+  if (!written || !value || *written != *value) {
+    problem.fix.reset();
+    problem.at.size = 0;
+  }
+  problem.at.value = &subject_.object.root();
+  if (is_new) return causes_.emplace_back(Cause{&rule, std::move(problem), path, severity});
+  auto& cause = causes_[place->second];
+  cause.problem = std::move(problem);
+  cause.severity = severity;
+  return cause;
+}
+
+void Tally::drop_unconfirmed() {
+  std::erase_if(causes_, [](const Cause& cause) { return cause.template_only; });
+  by_place_.clear();
+  explaining_.clear();
+}
+
+bool Tally::has_error() const {
+  return std::ranges::count(causes_, Severity::error, &Cause::severity) > 0;
+}
+
+document::Span Tally::span_of(const Cause& cause) const {
+  const auto& object = subject_.object;
+  const auto& where = cause.problem.at;
+  if (where.span) return *where.span;
+  if (where.on_key) return key_span_of(object.root(), cause.path);
+  const auto* value = find(object.root(), cause.path);
+  if (where.size > 0 && value && object.source())
+    return object.source()->locate(*value, where.offset, where.size);
+  return document::span_of(object.root(), cause.path);
+}
+
+Finding Tally::finding_for(const Cause& cause, std::optional<Severity> chosen) const {
+  const auto& object = subject_.object;
+  const auto& problem = cause.problem;
+  auto severity = cause.severity;
+  const bool provisional = object.source() && !cause.rule->is_restriction && !subject_.context.at_admission &&
+                           awaits_substitution(find(object.root(), cause.path));
+  if (provisional) severity = std::min(severity, Severity::warning);
+  // The policy moves a rule's findings, but makes no fault of what is only advice.
+  if (chosen && (severity > Severity::note || cause.rule->severity == Severity::note)) severity = *chosen;
+
+  Finding finding{
+      .rule = std::string(cause.rule->name),
+      .severity = severity,
+      .blocks = severity == Severity::error && (chosen || problem.proof == Proof::object_alone),
+      .message = problem.message + cause.consequence + reach_of(cause.application_count, cause.applications),
+      .remedy = problem.remedy.empty() ? std::string(cause.rule->remedy) : problem.remedy,
+      .object = object.key(),
+      .path = cause.path,
+      .source = object.source(),
+      .span = span_of(cause),
+      .cause = problem.message};
+  if (problem.fix) finding.fix = Fix{problem.at.on_key ? Fix::Target::key : Fix::Target::value, *problem.fix};
+  return finding;
+}
+
+std::vector<Finding> Tally::findings() const {
+  std::vector<Finding> findings;
+  if (causes_.empty()) return findings;
+  const auto& settings = subject_.context.policy.for_namespace(subject_.object.ns());
+  const auto ignored = text::split_items(subject_.object.annotations()[model::keys::ignore].text(), ',');
+  for (const auto& cause : causes_) {
+    const auto chosen = settings.severities.find(cause.rule->name);
+    const bool has_choice = chosen != settings.severities.end();
+    if (has_choice && !chosen->second) continue;
+    if (text::is_one_of(cause.rule->name, ignored) && may_be_ignored(*cause.rule, settings)) continue;
+    findings.push_back(finding_for(cause, has_choice ? chosen->second : std::nullopt));
+  }
+  std::ranges::stable_sort(findings, {}, [](const Finding& finding) { return finding.span.begin; });
+  return findings;
+}
+
+}  // namespace appset::rules
