@@ -22,7 +22,7 @@ declare -A packages=(
            libyaml-dev prometheus-cpp-dev rapidjson-dev zlib1g-dev"
   [cluster]="openssl python3 python3-yaml"
   [unit]="clang-22 libclang-rt-22-dev mold git libgmock-dev libgtest-dev libbenchmark-dev"
-  [e2e]="git python3-pytest"
+  [e2e]="ca-certificates git python3-pytest"
   [lint]="clang-format-22 clang-tidy-22 python3-venv shellcheck"
 )
 
@@ -58,7 +58,7 @@ install_packages() {
   [ ${#missing[@]} -gt 0 ] || return 0
   say "installing ${missing[*]}"
   update_package_lists
-  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends --no-remove \
     -o DPkg::Lock::Timeout=300 "${missing[@]}"
 }
 
@@ -100,7 +100,8 @@ need_etcd() {
   update_package_lists
   rm -rf "$tools/etcd"
   mkdir -p "$tools/etcd"
-  (cd "$tools/etcd" && apt-get download -qq etcd-server && dpkg-deb --extract ./*.deb . && rm ./*.deb)
+  (cd "$tools/etcd" && apt-get download -qq -o APT::Sandbox::User="$(id -un)" etcd-server)
+  dpkg-deb --extract "$tools"/etcd/*.deb "$tools/etcd"
   link "$tools/etcd/usr/bin/etcd"
 }
 

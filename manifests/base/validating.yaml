@@ -100,8 +100,9 @@ webhooks:
                object.?spec.?jobTemplate.?spec.?template.?metadata]
             : [object.?metadata]
           ).exists(m, [m.?annotations, m.?labels].exists(keys, keys.orValue({}).exists(k,
-            k.matches('(^|[.])argo-?cd[./]|^(argo[.]|notifications?[.])?argoproj[.]io/|^appset-guard[.]io/')
-            && !k.endsWith('/tracking-id') && !k.endsWith('/installation-id') && !k.endsWith('/instance'))))
+            !k.endsWith('/tracking-id') && !k.endsWith('/installation-id') && !k.endsWith('/instance') &&
+            (k.startsWith('appset-guard.io/') ||
+             k.matches('(?i)(^|[.])argo-?cd[./]|^(a[a-z-]{3,6}[.]?|notifications?[.])?argoproj[.]io/')))))
       - name: not-made-by-a-controller
         expression: >-
           !object.metadata.?ownerReferences.orValue([]).exists(r, r.?controller.orValue(false))
