@@ -1,5 +1,9 @@
 find_package(GTest REQUIRED)
 appset_precompiled(test_headers <gmock/gmock.h> <gtest/gtest.h>)
+if(TARGET test_headers)
+  # Clang refuses a precompiled header that was built without GoogleTest's definitions.
+  target_link_libraries(test_headers PRIVATE GTest::gmock)
+endif()
 
 add_custom_target(unit_tests)
 
