@@ -14,6 +14,11 @@ pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 
+# cctz installs neither a CMake nor a pkg-config file on Debian.
+find_library(CCTZ_LIBRARY cctz REQUIRED)
+add_library(cctz::cctz UNKNOWN IMPORTED)
+set_property(TARGET cctz::cctz PROPERTY IMPORTED_LOCATION ${CCTZ_LIBRARY})
+
 # RE2's pkg-config file asks for C++11.
 set_property(TARGET PkgConfig::re2 PROPERTY INTERFACE_COMPILE_OPTIONS "")
 

@@ -18,3 +18,5 @@ foreach(folder IN LISTS folders)
     add_test(NAME ${folder} COMMAND ${folder}_test --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   endif()
 endforeach()
+
+add_subdirectory(oracle)

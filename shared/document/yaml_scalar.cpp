@@ -28,8 +28,14 @@ std::optional<Value> resolve_word(std::string_view word) {
 
 std::optional<Value> resolve_number(std::string_view scalar) {
   if (!text::contains("+-.0123456789", scalar.substr(0, 1))) return std::nullopt;
+  // After a leading point, an underscore counts as nothing only between two digits.
+  static const RE2 stray_underscore(R"(\D_|_\D|_$)");
+  if (scalar.starts_with('.') && RE2::PartialMatch(scalar, stray_underscore)) return std::nullopt;
   std::string digits(scalar);
   std::erase(digits, '_');
+  // The sign of a binary number may also follow its prefix.
+  if (digits.starts_with("0b-") || digits.starts_with("0b+"))
+    digits.replace(0, 3, digits.substr(2, 1) + "0b");
   if (const auto whole = text::parse_prefixed(digits)) return *whole;
   static const RE2 real_or_unsigned(R"([-+]?(\.\d+|\d+(\.\d*)?)([eE][-+]?\d+)?|0[xX][[:xdigit:]]{16})");
   if (!RE2::FullMatch(digits, real_or_unsigned)) return std::nullopt;

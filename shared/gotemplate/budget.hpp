@@ -57,7 +57,8 @@ class Budget {
   const Limits& limits() const { return limits_; }
   std::size_t steps() const { return steps_; }
   std::size_t allocated() const { return allocated_; }
-  /// Notes that everything allocated since `allocated()` gave `mark` has been freed.
+  /// Notes that everything allocated since `allocated()` gave `mark` has been freed. An execution does
+  /// so itself, unless it stored something in its data; then the caller may, once it drops the data.
   void release_to(std::size_t mark) { allocated_ = mark; }
 
  private:

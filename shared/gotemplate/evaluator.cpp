@@ -224,8 +224,8 @@ Value Evaluator::invoke(const Function& function, std::span<const Value> argumen
                     .name = std::string(function.name),
                     .extent = place_};
   }
-  // Only a list or a map can keep hold of what else the function paid for.
-  if (!result.is_list() && !result.is_map()) budget_.release_to(mark);
+  // Only these can keep hold of what else the function paid for.
+  if (!result.is_list() && !result.is_map() && result.object() == nullptr) budget_.release_to(mark);
   const auto paid = budget_.allocated() - mark;
   if (const auto bytes = own_bytes(result); bytes > paid) budget_.allocate(bytes - paid);
   return result;

@@ -1,5 +1,7 @@
 #include "gotemplate/functions.hpp"
 
+#include "gotemplate/object.hpp"
+
 namespace appset::gotemplate {
 
 void Functions::add(std::initializer_list<Function> functions) {
@@ -16,6 +18,18 @@ std::vector<std::string_view> Functions::names() const {
   names.reserve(functions_.size());
   for (const auto& entry : functions_) names.push_back(entry.first);
   return names;
+}
+
+Functions method_table(std::initializer_list<Function> methods,
+                       std::initializer_list<std::string_view> named) {
+  Functions table;
+  table.add(methods);
+  for (const auto name : named) {
+    table.add({{name, {Parameter::any, Parameter::more}, [](const Call&) -> Value {
+                  unsupported("this method");
+                }}});
+  }
+  return table;
 }
 
 }  // namespace appset::gotemplate

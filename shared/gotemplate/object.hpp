@@ -1,5 +1,6 @@
 #pragma once
 
+#include <initializer_list>
 #include <string>
 #include <string_view>
 
@@ -22,11 +23,17 @@ class Object {
   virtual Value json() const { return text(); }
   /// The number behind a named integer type such as time.Duration. Otherwise missing.
   virtual Value underlying() const { return {}; }
+  /// For an object of the same `type_name`.
+  virtual bool equals(const Object& other) const { return text() == other.text(); }
   /// False if sprig's `deepCopy` loses its private fields.
   virtual bool can_be_copied() const { return true; }
   /// A method takes the object as its first argument, which `parameters` leaves out.
   virtual const Function* method(std::string_view /*name*/) const { return nullptr; }
 };
+
+/// A type's methods. Those that are only named exist in Go, and give an unknown result here.
+Functions method_table(std::initializer_list<Function> methods,
+                       std::initializer_list<std::string_view> named);
 
 /// The object of this class that a value holds, if any.
 template <typename Class>

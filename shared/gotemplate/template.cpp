@@ -1,6 +1,7 @@
 #include "gotemplate/template.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <set>
 #include <utility>
 
@@ -38,17 +39,28 @@ class Execution {
     } catch (Failure& failure) {
       result.error = evaluator_.completed(std::move(failure.error));
       if (result.is_unknown() && program_.changes_data) forget_maps(data_);
+      // Unwinding takes time too, most of all from the greatest depth.
+      budget_.step_after(result.error->kind == Error::Kind::budget_spent ? 200'000 : 100);
     }
-    if (evaluator_.changed_maps().empty()) {
-      budget_.release_to(std::min(allocated, budget_.allocated()));
-    } else {
-      budget_.step_after(break_cycles(evaluator_.changed_maps()));
-    }
+    if (!settle_changes()) budget_.release_to(std::min(allocated, budget_.allocated()));
     return result;
   }
 
  private:
   enum class Flow { onward, leave_loop, next_iteration };
+
+  /// Breaks any cycle, and returns whether something was stored in the data, where it stays.
+  bool settle_changes() {
+    if (evaluator_.changed_maps().empty()) return false;
+    std::set<const void*> reached;
+    for (const auto& container : containers_reached(data_)) {
+      budget_.step_after(10 + container.items().size() + container.members().size());
+      reached.insert(container.identity());
+    }
+    budget_.step_after(10 * break_cycles(evaluator_.changed_maps()));
+    return std::ranges::any_of(evaluator_.changed_maps(),
+                               [&](const Value& map) { return reached.contains(map.identity()); });
+  }
 
   Flow run(const Nodes& nodes, const Value& dot) {
     const Budget::Level level(budget_);

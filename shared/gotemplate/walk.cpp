@@ -90,8 +90,8 @@ std::size_t break_cycles(std::span<const Value> maps) {
   return visited;
 }
 
-void forget_maps(const Value& value) {
-  if (!may_hold_maps(value)) return;
+std::vector<Value> containers_reached(const Value& value) {
+  if (!may_hold_maps(value)) return {};
   std::unordered_set<const void*> seen{value.identity()};
   std::vector<Value> found{value};
   for (std::size_t next = 0; next < found.size(); ++next) {
@@ -99,7 +99,11 @@ void forget_maps(const Value& value) {
       if (seen.insert(inner.identity()).second) found.push_back(std::move(inner));
     }
   }
-  for (const auto& container : found) {
+  return found;
+}
+
+void forget_maps(const Value& value) {
+  for (const auto& container : containers_reached(value)) {
     if (container.is_map()) container.forget();
   }
 }
@@ -176,7 +180,8 @@ bool deep_equal(const Value& left, const Value& right, Budget& budget) {
   if (left.type() != right.type() || left.is_nil_container() != right.is_nil_container()) return false;
   if (left.identity() != nullptr && left.identity() == right.identity()) return true;
   if (const auto* object = left.object()) {
-    return left.type_name() == right.type_name() && object->text() == right.object()->text();
+    budget.step(100);
+    return left.type_name() == right.type_name() && object->equals(*right.object());
   }
   if (left.is_list()) {
     return std::ranges::equal(left.items(), right.items(), [&](const Value& one, const Value& other) {

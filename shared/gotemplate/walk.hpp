@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <vector>
 
 #include "gotemplate/budget.hpp"
 #include "gotemplate/value.hpp"
@@ -35,6 +36,9 @@ class Visit {
 /// Forgets enough maps that none of those given leads to a cycle, which would never be freed.
 /// Returns the number of values that it visited.
 std::size_t break_cycles(std::span<const Value> maps);
+
+/// The value and all in it that are or may hold a map that templates can change, each once.
+std::vector<Value> containers_reached(const Value& value);
 
 /// Forgets every map in the value that a template could have changed.
 void forget_maps(const Value& value);

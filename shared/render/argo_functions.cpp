@@ -121,7 +121,7 @@ Value to_yaml(const Call& call) {
 
 Value from_yaml(const Call& call, Value::Type wanted) {
   auto value = gotemplate::decode_yaml(call.text(0), call.budget);
-  if (value.is_null()) return Value::nil_of(wanted);
+  if (value.is_null()) return wanted == Value::Type::map ? Value::map() : Value::list();
   if (value.type() == wanted) return value;
   fail(fmt::format(
       "error unmarshaling JSON: while decoding JSON: json: cannot unmarshal {} into Go value of type {}",

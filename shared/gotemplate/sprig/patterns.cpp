@@ -18,8 +18,8 @@ namespace appset::gotemplate::sprig {
 namespace {
 
 constexpr std::size_t longest_pattern = 10'000;
-constexpr std::size_t most_cached = 16;
-constexpr std::int64_t pattern_memory = 2 << 20;
+constexpr std::size_t most_cached = 48;
+constexpr std::int64_t pattern_memory = 1 << 20;
 
 // Go also takes (?<name>...), allows a name twice, and has no \C. So RE2 is given names of our own.
 struct Translation {
@@ -86,16 +86,24 @@ struct Compiled {
   RE2 expression;
 };
 
+// A Unicode class stands for hundreds of ranges, and ignoring case goes through every letter of a range.
+std::size_t steps_to_parse(std::string_view pattern) {
+  const bool may_ignore_case = text::contains(pattern, "(?") && text::contains(pattern, "i");
+  std::size_t steps = 500 + 50 * pattern.size();
+  for (; !pattern.empty(); pattern.remove_prefix(1)) {
+    if (pattern.starts_with("\\p") || pattern.starts_with("\\P")) steps += 30'000;
+    if (may_ignore_case && pattern.starts_with('-')) steps += 10'000;
+  }
+  return steps;
+}
+
 // A template that runs for each of many rows compiles the same few patterns every time.
 const Compiled& compile(std::string_view pattern, Budget& budget) {
   thread_local std::map<std::string, Compiled, std::less<>> cache;
   auto found = cache.find(pattern);
   if (found == cache.end()) {
     if (pattern.size() > longest_pattern) unsupported("so long a regular expression");
-    // A Unicode class stands for hundreds of ranges, and ignoring case goes through each.
-    const bool has_wide_classes =
-        text::contains(pattern, "\\p") || text::contains(pattern, "\\P") || text::contains(pattern, "(?");
-    budget.step(500 + pattern.size() * (has_wide_classes ? 1000 : 50));
+    budget.step(steps_to_parse(pattern));
     if (cache.size() == most_cached) cache.clear();
     found = cache.try_emplace(std::string(pattern), pattern).first;
     budget.step(20 * static_cast<std::size_t>(std::max(found->second.expression.ProgramSize(), 0)));

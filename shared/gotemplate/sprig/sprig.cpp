@@ -8,6 +8,9 @@ namespace {
 // A template cannot tell a panic from an error, so most `must` functions equal their plain ones.
 constexpr std::pair<std::string_view, std::string_view> synonyms[] = {
     {"biggest", "max"},
+    {"date_in_zone", "dateInZone"},
+    {"date_modify", "dateModify"},
+    {"must_date_modify", "mustDateModify"},
     {"mustAppend", "append"},
     {"mustChunk", "chunk"},
     {"mustCompact", "compact"},
@@ -46,20 +49,9 @@ constexpr std::pair<std::string_view, std::string_view> synonyms[] = {
 Functions sprig_functions() {
   using namespace sprig;
   auto functions = builtin_functions();
-  for (const auto add : {
-           add_cases,
-           add_crypto,
-           add_decimals,
-           add_dictionaries,
-           add_encodings,
-           add_json,
-           add_lists,
-           add_logic,
-           add_numbers,
-           add_paths,
-           add_patterns,
-           add_strings,
-       }) {
+  for (const auto add :
+       {add_cases, add_crypto, add_dates, add_decimals, add_dictionaries, add_encodings, add_json, add_lists,
+        add_logic, add_numbers, add_paths, add_patterns, add_strings, add_urls, add_versions}) {
     add(functions);
   }
   for (const auto& [synonym, name] : synonyms) {
