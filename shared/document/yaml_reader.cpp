@@ -4,6 +4,7 @@
 #include <cmath>
 #include <ranges>
 #include <unordered_map>
+#include <utility>
 
 #include <fmt/format.h>
 #include <yaml.h>
