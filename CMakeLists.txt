@@ -15,6 +15,7 @@ add_subdirectory(certs)
 add_subdirectory(webhook)
 add_subdirectory(plugin)
 
+add_subdirectory(tests/bench)
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

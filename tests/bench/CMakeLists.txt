@@ -1,0 +1,6 @@
+# Benchmarks are built only when named: `cmake --build build --target render_bench`.
+find_package(benchmark QUIET)
+if(benchmark_FOUND)
+  add_executable(render_bench EXCLUDE_FROM_ALL render_bench.cpp)
+  target_link_libraries(render_bench PRIVATE appset::render benchmark::benchmark)
+endif()
