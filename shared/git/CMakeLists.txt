@@ -1,1 +1,1 @@
-appset_library(git PUBLIC appset::render PRIVATE appset::files PkgConfig::git2)
+appset_library(git PUBLIC appset::files appset::render PRIVATE PkgConfig::git2)
