@@ -107,6 +107,7 @@ class CommitTree final : public render::GitTree {
         const bool is_listed = inner && list_commit(inner, item_id, entry.path + "/");
         entry.kind = is_listed ? Entry::Kind::submodule : Entry::Kind::absent_submodule;
       } else {
+        if (mode == GIT_FILEMODE_LINK) entry.kind = Entry::Kind::link;
         blobs_.emplace(entry.path, Blob{repository, item_id, mode == GIT_FILEMODE_LINK});
       }
       entries_.push_back(std::move(entry));

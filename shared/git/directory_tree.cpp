@@ -51,7 +51,7 @@ class DirectoryTree final : public render::GitTree {
       if (is_directory) {
         list_directory(path, tracking == Tracking::submodule, in_submodule, tracking_of);
       } else {
-        entries_.push_back({path, Entry::Kind::file, in_submodule});
+        entries_.push_back({path, item.is_symlink() ? Entry::Kind::link : Entry::Kind::file, in_submodule});
       }
     }
   }

@@ -97,6 +97,7 @@ ApplicationMaker::ApplicationMaker(const Value& spec, std::size_t generator_inde
       stencil_(
           with_defaults(unrendered_, spec, context.set.ns()), model::shape_named("Application"),
           [this](const Path& path) {
+            context_.meter.look_up(own_template(spec_, blank_), path);
             const bool is_own = overrides(own_template(spec_, blank_), path);
             return Use{.place = {(is_own ? blank_.generator() : Path{"spec"}) / "template" / path},
                        .decides_applications = path == name_path,

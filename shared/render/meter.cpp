@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::size_t member_bytes = 112;
 constexpr std::size_t bytes_per_step = 64;
+constexpr std::size_t keys_per_step = 4;
 // The densest YAML takes about fifty times its size once it is read.
 constexpr std::size_t allocation_per_text_byte = 16;
 
@@ -20,6 +21,15 @@ constexpr std::size_t allocation_per_text_byte = 16;
 }
 
 }  // namespace
+
+void Meter::look_up(const document::Value& root, const document::Path& path) {
+  const auto* value = &root;
+  for (const auto& each : path.steps()) {
+    const auto* key = std::get_if<std::string>(&each);
+    step((value->members().size() + (key ? key->size() : 0)) / keys_per_step);
+    value = key ? &(*value)[*key] : &value->item(std::get<std::size_t>(each));
+  }
+}
 
 void Meter::check_rows(std::size_t count) const {
   if (count > limits_.rows) spent(limits_.rows, "rows");

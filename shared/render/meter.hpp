@@ -19,6 +19,9 @@ class Meter {
   gotemplate::Budget& budget() { return budget_; }
   void step(std::size_t count = 1) { budget_.step(count); }
 
+  /// Pays for following a path, which takes a search of each map on the way.
+  void look_up(const document::Value& root, const document::Path& path);
+
   void check_rows(std::size_t count) const;
   void hold_row_bytes(std::size_t bytes);
   /// For rows whose strings are shared or short.

@@ -191,6 +191,10 @@ Value read_patch(std::string_view text, document::Span span, Meter& meter) {
   }
   if (patch.is_null()) patch = Value::map();
   decode_application(patch);
+  for (const auto* key : {"operation", "status"}) {
+    if (patch[key].is_null() || patch[key].is_map()) continue;
+    throw BadPatch(fmt::format("invalid templatePatch: {} must be a map", key));
+  }
   set_spans(patch, span);
   return patch;
 }

@@ -87,7 +87,7 @@ struct Unknown {
 struct Remark {
   enum class Kind {
     // Argo CD's result may differ from one pass to the next.
-    order_dependent,      ///< A flatList of several clusters, or two keys that render to one (`name`).
+    order_dependent,      ///< A flatList, two keys that become one, or overrides of a shared map.
     shared_cluster_name,  ///< `name` is the name. The last Secret by name is taken here.
     // Rows that were probably expected. In a matrix's second child: for every row of the first.
     no_generator,         ///< An entry of `generators` that holds none.

@@ -33,7 +33,8 @@ class GitTree {
  public:
   struct Entry {
     enum class Kind {
-      file,  ///< Also a symbolic link.
+      file,
+      link,
       directory,
       submodule,
       absent_submodule,  ///< One whose content is not at hand.
@@ -48,7 +49,7 @@ class GitTree {
 
   /// All but the root and `.git`, sorted bytewise by path.
   virtual std::span<const Entry> entries() const = 0;
-  /// The bytes of a file among the entries, through symbolic links.
+  /// The bytes of an entry that is a file, or a link to one.
   virtual Answer<std::string> read(const std::string& path) const = 0;
 };
 

@@ -17,6 +17,7 @@ using gotemplate::Error;
 
 constexpr std::size_t memory_per_template_byte = 32;
 constexpr std::size_t steps_per_entry = 40;
+constexpr std::size_t steps_per_error = 200;
 
 Failure::Kind kind_of(const Error& error) {
   switch (error.kind) {
@@ -100,6 +101,7 @@ std::string Substitution::fill_placeholders(const Text& text, const Row& row, co
       done = extent.offset + extent.size;
     } else if (!use.quiet) {
       meter_.step(steps_per_entry);
+      meter_.look_up(set_.root(), use.place.path);
       const auto* cause = value ? "the parameter {} is not a string" : "no parameter is called {}";
       report_.add(Remark{Remark::Kind::unreplaced_placeholder, place_of(text, use, extent),
                          fmt::format(fmt::runtime(cause), text::quote(name)) + ", so the braces stay",
@@ -119,11 +121,12 @@ std::optional<std::string> Substitution::execute(const Text& text, const Row& ro
     return std::move(result.text);
   }
   const auto& error = *result.error;
+  if (error.kind != Error::Kind::budget_spent) meter_.step(steps_per_error);
   if (use.may_wait && lacks_parameter(error)) return std::string(text.source);
   auto place = place_of(text, use, error.extent);
   auto message = text::printable(error.message);
   if (error.kind == Error::Kind::budget_spent) report_.stop(std::move(place), std::move(message));
-  meter_.step(steps_per_entry);
+  meter_.look_up(set_.root(), use.place.path);
   if (!error.is_unknown()) {
     report_.fail({.kind = kind_of(error),
                   .place = std::move(place),
@@ -138,6 +141,7 @@ std::optional<std::string> Substitution::execute(const Text& text, const Row& ro
 void Substitution::remark_on(const gotemplate::Oddity& oddity, const Text& text, const Row& row,
                              const Use& use) {
   using enum gotemplate::Oddity::Kind;
+  meter_.look_up(set_.root(), use.place.path);
   meter_.step(steps_per_entry);
   const auto kind = oddity.kind == no_value ? Remark::Kind::no_value
                     : oddity.kind == map    ? Remark::Kind::map_printed

@@ -29,7 +29,7 @@ std::string listing(const Settings& settings, const std::string& revision, const
     return "unknown: " + unavailable->reason;
   std::string paths;
   for (const auto& entry : std::get<TreePtr>(answer)->entries()) {
-    constexpr const char* marks[] = {"", "/", "@", "?"};
+    constexpr const char* marks[] = {"", ">", "/", "@", "?"};
     paths += (entry.in_submodule ? " +" : " ") + entry.path + marks[static_cast<int>(entry.kind)];
   }
   return std::string(text::trim(paths));
@@ -178,10 +178,13 @@ TEST(Links, AreFollowedOnlyInsideTheRepository) {
   const GitScratch folder;
   folder.write("a/file", "text");
   const std::pair<std::string, std::string> links[] = {
-      {"directory", "a"},        {"through", "directory/file"},
-      {"a/up", "../through"},    {"dangling", "nothing"},
-      {"loop", "loop"},          {"out", outside.write("private", "secret")},
-      {"climbing", "../private"}};
+      {"directory", "a"},
+      {"through", "directory/file"},
+      {"a/up", "../through"},
+      {"dangling", "nothing"},
+      {"loop", "loop"},
+      {"out", outside.write("private", "secret")},
+      {"climbing", fs::relative(outside.path(), folder.path()) / "private"}};
   for (const auto& [name, target] : links) fs::create_symlink(target, folder.path() + "/" + name);
   folder.commit();
   for (const auto& tree : {directory_tree(folder.path()), Repository::open(folder.path())->tree_at("main")}) {

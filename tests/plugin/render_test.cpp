@@ -1,3 +1,5 @@
+#include <filesystem>
+
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -115,6 +117,10 @@ TEST_F(RenderCommand, FindsTheCheckoutOfItsFiles) {
   folder.git({"remote", "add", "origin", "git@git.example.com:deploy.git"});
   EXPECT_EQ(render(set, {"-o", "name"}).out, "cart\npay\n");
   EXPECT_EQ(render(set, {"-o", "name", "--git-file-globbing", "new"}).out, "cart\n");
+
+  std::filesystem::create_symlink("apps/old", folder.path() + "/link");
+  EXPECT_EQ(render(set).status, 0);
+  EXPECT_EQ(render(set, {"--git-file-globbing", "new"}).status, 3);
 }
 
 TEST_F(RenderCommand, RefusesBadFlags) {

@@ -98,7 +98,7 @@ void check_shape(const Generator& generator, Context& context) {
   }
 }
 
-void DeepMerge::into(const Row& loser, const Row& winner, const std::string& prefix) const {
+void DeepMerge::into(const Row& loser, const Row& winner, const std::string& prefix) {
   const gotemplate::Visit visit(winner, context_.meter.budget());
   gotemplate::require_known(loser);
   context_.meter.hold_rows(1, winner.members().size());
@@ -118,7 +118,7 @@ void DeepMerge::into(const Row& loser, const Row& winner, const std::string& pre
 }
 
 void DeepMerge::merge_maps(gotemplate::Value& loser, const gotemplate::Value& winner,
-                           const std::string& name) const {
+                           const std::string& name) {
   using Type = gotemplate::Value::Type;
   if (loser.is_unknown() || winner.is_unknown()) {
     loser = unknown_map();
@@ -140,8 +140,23 @@ void DeepMerge::merge_maps(gotemplate::Value& loser, const gotemplate::Value& wi
   if (inner_maps_ == InnerMaps::copied) {
     context_.meter.hold_rows(1, loser.members().size());
     loser = {loser.members(), loser.type()};
+  } else if (loser.is_shared()) {
+    remark_if_shared(loser, winner, name);
   }
   into(loser, winner, name + ".");
+}
+
+void DeepMerge::remark_if_shared(const gotemplate::Value& loser, const gotemplate::Value& winner,
+                                 const std::string& name) {
+  const auto [earlier, is_first] = winners_.try_emplace(loser.identity(), winner);
+  if (is_first || deep_equal(earlier->second, winner, context_.meter.budget())) return;
+  context_.report.add(Remark{
+      Remark::Kind::order_dependent,
+      {generator_.path},
+      fmt::format(
+          "rows of a matrix share the map {}, so Argo CD applies each override to all of them, in any order",
+          text::quote(name)),
+      name});
 }
 
 }  // namespace appset::render

@@ -5,6 +5,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
+#include <utility>
 
 #include "document/path.hpp"
 #include "document/value.hpp"
@@ -51,15 +53,18 @@ class DeepMerge {
   DeepMerge(const Generator& generator, InnerMaps inner_maps, OnLoss on_loss, Context& context)
       : generator_(generator), inner_maps_(inner_maps), on_loss_(std::move(on_loss)), context_(context) {}
 
-  void into(const Row& loser, const Row& winner, const std::string& prefix = {}) const;
+  void into(const Row& loser, const Row& winner, const std::string& prefix = {});
 
  private:
-  void merge_maps(gotemplate::Value& loser, const gotemplate::Value& winner, const std::string& name) const;
+  void merge_maps(gotemplate::Value& loser, const gotemplate::Value& winner, const std::string& name);
+  void remark_if_shared(const gotemplate::Value& loser, const gotemplate::Value& winner,
+                        const std::string& name);
 
   const Generator& generator_;
   InnerMaps inner_maps_;
   OnLoss on_loss_;
   Context& context_;
+  std::unordered_map<const void*, gotemplate::Value> winners_;  ///< By the inner map that each changed.
 };
 
 }  // namespace appset::render

@@ -61,6 +61,10 @@ std::span<const TreeEntry> starting_with(std::span<const TreeEntry> entries, std
   return std::ranges::equal_range(entries, prefix, {}, head);
 }
 
+bool is_directory(const TreeEntry& entry) {
+  return entry.kind != TreeEntry::Kind::file && entry.kind != TreeEntry::Kind::link;
+}
+
 bool in_walking_order(std::string_view left, std::string_view right) {
   const auto rank = [](unsigned char byte) { return byte == '/' ? -1 : int{byte}; };
   return std::ranges::lexicographical_compare(left, right, {}, rank, rank);
@@ -104,7 +108,7 @@ class GitRows {
     if (dialect_ == Dialect::pathspec) return !entry.in_submodule && entry.kind != TreeEntry::Kind::directory;
     if (dialect_ == Dialect::doublestar) return true;
     const bool is_hidden = entry.path.starts_with('.') || text::contains(entry.path, "/.");
-    return entry.kind != TreeEntry::Kind::file && (lists_hidden_ || !is_hidden);
+    return is_directory(entry) && (lists_hidden_ || !is_hidden);
   }
 
   void apply(std::string_view written, bool excludes, Path where) {
@@ -117,10 +121,9 @@ class GitRows {
     bool found = false;
     for (const auto& entry : entries) {
       if (!is_candidate(entry)) continue;
-      found = check_submodule(entry, pattern) || found;
+      found = check_unlisted(entry, pattern) || found;
       if (!pattern.matches(entry.path)) continue;
-      if (dialect_ != Dialect::directories && entry.kind != TreeEntry::Kind::file)
-        refuse_directory(entry.path, place);
+      if (dialect_ != Dialect::directories && is_directory(entry)) refuse_directory(entry.path, place);
       found = true;
       if (excludes) {
         excluded_.insert(entry.path);
@@ -128,7 +131,7 @@ class GitRows {
         included_.emplace(entry.path, &place);
       }
     }
-    found = check_submodules_above(pattern) || found;
+    found = check_unlisted_above(pattern) || found;
     if (found) {
       context_.report.matched(Remark::Kind::no_path_matched, place);
     } else if (!excludes && !pattern.is_malformed()) {
@@ -161,20 +164,28 @@ class GitRows {
          path);
   }
 
-  /// Returns whether the pattern reaches into a submodule that is not at hand.
-  bool check_submodule(const TreeEntry& entry, const GitPattern& pattern) {
-    if (entry.kind != TreeEntry::Kind::absent_submodule || !pattern.may_match_below(entry.path)) return false;
-    unknown_rows(generator_, fmt::format("the submodule {} is not checked out", text::quote(entry.path)),
-                 context_);
+  /// Returns whether the pattern reaches into a directory whose content is not listed.
+  bool check_unlisted(const TreeEntry& entry, const GitPattern& pattern) {
+    const bool is_followed = entry.kind == TreeEntry::Kind::link && dialect_ == Dialect::doublestar;
+    if (!is_followed && entry.kind != TreeEntry::Kind::absent_submodule) return false;
+    if (!pattern.may_match_below(entry.path)) return false;
+    if (is_followed && !std::holds_alternative<Refused>(tree_.read(entry.path))) return false;
+    const auto name = text::quote(entry.path);
+    unknown_rows(
+        generator_,
+        is_followed
+            ? fmt::format("the pattern may lead through the link {}, which is not followed here", name)
+            : fmt::format("the submodule {} is not checked out", name),
+        context_);
     generated_.complete = false;
     return true;
   }
 
-  bool check_submodules_above(const GitPattern& pattern) {
+  bool check_unlisted_above(const GitPattern& pattern) {
     const auto prefix = pattern.prefix();
     for (auto end = prefix.find('/'); end != std::string_view::npos; end = prefix.find('/', end + 1)) {
       const auto above = starting_with(tree_.entries(), prefix.substr(0, end));
-      if (!above.empty() && check_submodule(above.front(), pattern)) return true;
+      if (!above.empty() && check_unlisted(above.front(), pattern)) return true;
     }
     return false;
   }

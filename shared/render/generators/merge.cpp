@@ -106,7 +106,7 @@ class Merger {
   }
 
   void override_rows(const Layer& base, const Layer& layer) {
-    const DeepMerge merge(generator_, DeepMerge::InnerMaps::changed, nullptr, context_);
+    DeepMerge merge(generator_, DeepMerge::InnerMaps::changed, nullptr, context_);
     for (std::size_t index = 0; index < layer.keys.size(); ++index) {
       const auto& item = layer.generated.rows[index];
       const auto& key = layer.keys[index];
