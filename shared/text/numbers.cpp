@@ -37,7 +37,7 @@ std::string without_exponent(double number) {
   const auto whole = static_cast<std::size_t>(std::stoi(scientific.substr(mark + 1))) + 1;
   auto digits = replace_all(scientific.substr(0, mark), ".", "");
   if (digits.size() > whole) {
-    digits.insert(whole, ".");
+    digits.insert(whole, 1, '.');
   } else {
     digits.resize(whole, '0');
   }
