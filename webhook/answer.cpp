@@ -87,10 +87,11 @@ Answer answer_for(const Review& review, const Decision& decision, Mode mode) {
   } else if (!decision.refused.empty()) {
     answer.denial = denial_for(review, decision.refused);
   }
-  for (const auto severity : {rules::Severity::error, rules::Severity::warning}) {
-    for (const auto& finding : decision.tolerated) {
-      if (finding.severity == severity) warn(answer, review, one_line(finding));
-    }
+  for (const auto& finding : decision.tolerated) {
+    if (finding.severity == rules::Severity::error) warn(answer, review, "tolerated: " + one_line(finding));
+  }
+  for (const auto& finding : decision.tolerated) {
+    if (finding.severity != rules::Severity::error) warn(answer, review, one_line(finding));
   }
   return answer;
 }

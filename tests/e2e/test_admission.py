@@ -99,7 +99,7 @@ def test_an_old_fault_never_blocks_but_a_new_one_does(cluster, kubectl, start_we
     start_webhook()
 
     moved = cluster.apply(application_set(instance, listed("env", "test"), three_way_matrix("prod")))
-    assert "error[" in moved.stderr
+    assert "tolerated: error[" in moved.stderr
     doubled = application_set(instance, listed("env", "test"), three_way_matrix("prod"), three_way_matrix())
     refused = cluster.apply(doubled, check=False)
     assert "this update adds 1 error" in refused.stderr
