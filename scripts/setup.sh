@@ -17,12 +17,12 @@ python_linters=(ruff==0.17.8 mypy==2.5.0)
 : "${KUBERNETES_DOWNLOADS:=https://dl.k8s.io/release}" "${GO_DOWNLOADS:=https://dl.google.com/go}"
 
 declare -A packages=(
-  [build]="g++ cmake ninja-build ccache pkgconf libboost1.81-dev libcli11-dev libdtl-dev libfmt-dev
-           libcctz-dev libgit2-dev libjq-dev liblua5.4-dev libre2-dev libspdlog-dev libssl-dev libutf8proc-dev tzdata
-           libyaml-dev prometheus-cpp-dev rapidjson-dev zlib1g-dev"
+  [build]="g++ cmake ninja-build ccache pkgconf libboost1.81-dev libcctz-dev libcli11-dev libdtl-dev
+           libfmt-dev libgit2-dev libjq-dev liblua5.4-dev libre2-dev libspdlog-dev libssl-dev libutf8proc-dev
+           libyaml-dev prometheus-cpp-dev rapidjson-dev tzdata zlib1g-dev"
   [cluster]="openssl python3 python3-yaml"
-  [unit]="clang-22 libclang-rt-22-dev mold git libgmock-dev libgtest-dev libbenchmark-dev"
-  [e2e]="ca-certificates git python3-pytest"
+  [unit]="ca-certificates clang-22 libclang-rt-22-dev mold git libgmock-dev libgtest-dev libbenchmark-dev"
+  [e2e]="git python3-pytest"
   [lint]="clang-format-22 clang-tidy-22 python3-venv shellcheck"
 )
 
@@ -169,7 +169,8 @@ install_packages "${wanted[@]}"
 for job in "$@"; do
   case $job in
     cluster) need_etcd; need_kubernetes kube-apiserver kubectl ;;
-    e2e) need_go; need_kubernetes kube-controller-manager ;;
+    unit) need_go ;;
+    e2e) need_kubernetes kube-controller-manager ;;
     lint) need_go; need_python_linters ;;
   esac
 done
