@@ -54,6 +54,14 @@ CLI::App* add_serve(CLI::App& app, webhook::ServeOptions& options) {
       ->default_str("enforce");
   command->add_option("--state", options.state, "Take the other objects from files, not from a cluster")
       ->type_name("PATH");
+  command->add_option("--kubeconfig", options.kubeconfig, "The cluster to watch, if not the Pod's own")
+      ->type_name("FILE")
+      ->excludes("--state");
+  command
+      ->add_option("--argocd-namespace", options.argo_namespaces,
+                   "Where Argo CD is, if not wherever its ConfigMaps are; may be repeated")
+      ->type_name("NAME")
+      ->excludes("--state");
   command->add_option("--metrics-listen", options.metrics_listen, "Where to serve /metrics, over plain HTTP")
       ->type_name("HOST:PORT");
   command->add_option("--threads", options.threads, "How many requests to judge at once")

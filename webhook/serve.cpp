@@ -12,6 +12,7 @@
 #include "certs/identity.hpp"
 #include "files/io.hpp"
 #include "files/manifests.hpp"
+#include "webhook/live/live_surroundings.hpp"
 #include "webhook/log.hpp"
 #include "webhook/reloader.hpp"
 #include "webhook/routes.hpp"
@@ -46,13 +47,20 @@ class StopSignals {
   sigset_t signals_{};
 };
 
-std::unique_ptr<Surroundings> open_surroundings(const ServeOptions& options) {
-  if (options.state.empty()) {
+std::unique_ptr<Surroundings> open_surroundings(const ServeOptions& options, Metrics& metrics) {
+  if (!options.state.empty()) {
+    const auto objects = files::load_manifests(options.state, model::default_namespace).objects();
+    return std::make_unique<FixedSurroundings>(model::World::from_files(objects));
+  }
+  const kube::Overrides overrides{.kubeconfig = options.kubeconfig, .request_timeout = 60s};
+  auto config =
+      options.kubeconfig.empty() ? kube::in_cluster_config(overrides) : kube::load_config(overrides);
+  if (!config) {
     log::warning("no cluster and no --state, so every object is judged alone");
     return std::make_unique<FixedSurroundings>();
   }
-  const auto objects = files::load_manifests(options.state, model::default_namespace).objects();
-  return std::make_unique<FixedSurroundings>(model::World::from_files(objects));
+  return std::make_unique<LiveSurroundings>(
+      std::move(*config), LiveSurroundings::Options{options.mode, options.argo_namespaces}, metrics);
 }
 
 void load_certificate(const ServeOptions& options, certs::Identity& identity, Metrics& metrics) {
@@ -77,7 +85,7 @@ void serve(const ServeOptions& options, std::string_view version) {
                        {options.tls_cert, options.tls_key},
                        [&] { load_certificate(options, identity, metrics); },
                        metrics});
-  const auto surroundings = open_surroundings(options);
+  const auto surroundings = open_surroundings(options, metrics);
   Routes routes(options.mode, *surroundings, metrics);
   if (!options.policy.empty()) {
     reloaders.push_back({"policy",

@@ -17,6 +17,8 @@ struct ServeOptions {
   Mode mode = Mode::enforce;
   unsigned threads = 2;
   std::vector<std::string> state;
+  std::string kubeconfig;  ///< Empty for the Pod's own cluster.
+  std::vector<std::string> argo_namespaces;
   unsigned drain_seconds = 5;
 };
 

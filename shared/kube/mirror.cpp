@@ -29,19 +29,6 @@ Mirror::~Mirror() {
   for (auto& running : running_) running.thread.join();
 }
 
-bool Mirror::settled() const {
-  const std::scoped_lock lock(mutex_);
-  return settled_;
-}
-
-std::vector<FeedStatus> Mirror::status() const {
-  const std::scoped_lock lock(mutex_);
-  std::vector<FeedStatus> all;
-  all.reserve(running_.size());
-  for (const auto& running : running_) all.push_back(running.status);
-  return all;
-}
-
 void Mirror::start(Feed feed, bool follows_instance) {
   auto& running = running_.emplace_back(Running{{std::move(feed)}, follows_instance});
   running.thread = std::jthread([this, &running](const std::stop_token& stop) { run(running, stop); });
@@ -57,7 +44,9 @@ void Mirror::run(Running& running, const std::stop_token& stop) {
        .on_sync = [&](Sync sync, const std::string& reason) { set_sync(running, sync, reason); }});
   keep_watching(client_, feed.query, state, stop);
   for (const auto role : feed.roles) world_.set_known(role, feed.query.ns, false);
-  if (running.follows_instance) state.forget();
+  if (!running.dropped) return;
+  state.forget();
+  if (options_.on_sync) options_.on_sync({feed, Sync::dropped, "Argo CD is no longer there"});
 }
 
 void Mirror::put(document::Value value) {
@@ -101,10 +90,18 @@ void Mirror::set_sync(Running& running, Sync sync, const std::string& reason) {
                                 status.sync == Sync::current;
                        });
     for (const auto role : feed.roles) world_.set_known(role, feed.query.ns, known);
+    update_freshness();
     look_again_ = true;
     wake_.notify_all();
   }
   if (options_.on_sync) options_.on_sync({feed, sync, reason});
+}
+
+void Mirror::update_freshness() {
+  const bool fresh = settled_ && std::ranges::none_of(running_, [](const Running& running) {
+                       return running.status.sync == Sync::stale;
+                     });
+  if (fresh_.exchange(fresh) != fresh && options_.on_fresh) options_.on_fresh(fresh);
 }
 
 bool Mirror::is_starting(Role role) const {
@@ -130,6 +127,7 @@ void Mirror::follow_instances(const std::stop_token& stop) {
     for (auto next = running_.begin(); next != running_.end();) {
       const auto each = next++;
       if (each->follows_instance && wanted.erase(each->status.feed.query.ns) == 0) {
+        each->dropped = true;
         ended.splice(ended.end(), running_, each);
       }
     }
@@ -137,6 +135,7 @@ void Mirror::follow_instances(const std::stop_token& stop) {
     settled_ = settled_ || std::ranges::none_of(running_, [](const Running& running) {
                  return running.status.sync == Sync::starting;
                });
+    update_freshness();
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <functional>
 #include <list>
@@ -43,19 +44,23 @@ class Mirror {
     /// After the World has changed. An object that was deleted and made again departs, then is new.
     std::function<void(const Change&)> on_change;
     std::function<void(const FeedStatus&)> on_sync;
+    /// When `fresh` changes. It must not call the mirror.
+    std::function<void(bool fresh)> on_fresh;
   };
 
   Mirror(Client& client, model::World& world, Options options);
   ~Mirror();
 
   /// Whether every feed has been tried once, well or badly. It then stays true.
-  bool settled() const;
-  std::vector<FeedStatus> status() const;
+  bool settled() const { return settled_; }
+  /// Whether it has settled and no feed is stale. Some roles may still be unknown, but hold no old object.
+  bool fresh() const { return fresh_; }
 
  private:
   struct Running {
     FeedStatus status;
     bool follows_instance = false;
+    bool dropped = false;
     std::jthread thread;
   };
 
@@ -65,6 +70,7 @@ class Mirror {
   void depart(const model::ObjectKey& key);
   void note_change(const model::Object& object);
   void set_sync(Running& running, Sync sync, const std::string& reason);
+  void update_freshness();
   bool is_starting(model::Role role) const;
   std::set<std::string> instance_namespaces() const;
   void follow_instances(const std::stop_token& stop);
@@ -75,7 +81,8 @@ class Mirror {
   mutable std::mutex mutex_;
   std::condition_variable_any wake_;
   bool look_again_ = false;
-  bool settled_ = false;
+  std::atomic<bool> settled_ = false;
+  std::atomic<bool> fresh_ = false;
   std::list<Running> running_;
   std::jthread follower_;
 };

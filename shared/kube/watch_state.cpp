@@ -32,6 +32,7 @@ std::string_view name_of(Sync sync) {
     case Sync::stale: return "stale";
     case Sync::forbidden: return "forbidden";
     case Sync::not_served: return "not_served";
+    case Sync::dropped: return "dropped";
   }
   return {};
 }
@@ -40,15 +41,13 @@ WatchState::WatchState(Resource resource, Handlers handlers)
     : resource_(std::move(resource)), handlers_(std::move(handlers)) {}
 
 WatchState::Step WatchState::next() const {
-  const auto backoff = just_failed_ ? first_delay * (1 << std::min(failures_ - 1, 10)) : 0ms;
-  if (resource_version_.empty())
-    return {Step::Call::list, continuation_, 0s, std::min(backoff, longest_delay)};
+  if (resource_version_.empty()) return {Step::Call::list, continuation_, 0s, delay_};
   return {Step::Call::watch, resource_version_, sync_ == Sync::current ? watch_length : catch_up_length,
-          std::min(backoff, longest_delay_to_resume)};
+          delay_};
 }
 
 void WatchState::listed(Page page) {
-  just_failed_ = false;
+  delay_ = 0ms;
   if (continuation_.empty()) ++listing_;
   for (auto& item : page.items) put(std::move(item));
   continuation_ = std::move(page.continuation);
@@ -78,21 +77,24 @@ void WatchState::received(WatchEvent event) {
 void WatchState::watch_ended(std::chrono::milliseconds lasted) {
   if (lasted < shortest_sound_watch) return failed({Error::Cause::unavailable, "the watch ended at once"});
   failures_ = 0;
-  just_failed_ = false;
+  delay_ = 0ms;
   become(Sync::current, "");
 }
 
 void WatchState::failed(const Error& error) {
   using enum Error::Cause;
-  failures_ = std::min(failures_ + 1, 100);
-  just_failed_ = true;
-  continuation_.clear();
   const auto cause = error.cause();
-  if (cause != unavailable && cause != unauthorized) resource_version_.clear();
-  if (cause == forbidden || cause == no_resource) {
+  const bool passing = cause == unavailable || cause == unauthorized;
+  const bool shut_out = cause == forbidden || cause == no_resource;
+  const auto longest = resource_version_.empty() || shut_out ? longest_delay : longest_delay_to_resume;
+  delay_ = std::min(first_delay * (1 << failures_), longest);
+  failures_ = std::min(failures_ + 1, 10);
+  continuation_.clear();
+  if (!passing) resource_version_.clear();
+  if (shut_out) {
     become(cause == forbidden ? Sync::forbidden : Sync::not_served, error.what());
     forget();
-  } else {
+  } else if (sync_ == Sync::starting || sync_ == Sync::current) {
     become(Sync::stale, error.what());
   }
 }

@@ -19,6 +19,7 @@ enum class Sync {
   stale,       ///< The objects stay, but changes may have been missed.
   forbidden,   ///< No object is kept.
   not_served,  ///< The CRD is missing. No object is kept.
+  dropped,     ///< No longer wanted, because its instance of Argo CD is gone.
 };
 
 std::string_view name_of(Sync sync);
@@ -79,7 +80,7 @@ class WatchState {
   std::string continuation_;
   std::string resource_version_;  ///< Empty until a listing is complete.
   int failures_ = 0;              ///< Since the last sound watch.
-  bool just_failed_ = false;
+  std::chrono::milliseconds delay_{0};
 };
 
 }  // namespace appset::kube

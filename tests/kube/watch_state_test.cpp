@@ -112,6 +112,19 @@ TEST_F(Watch, WaitsForItsCrdWithLongerPauses) {
   EXPECT_EQ(state.next().delay, 0s);
 }
 
+TEST_F(Watch, ListsSoonAfterALongOutage) {
+  start_with_two();
+  for (int attempt = 0; attempt < 50; ++attempt) state.failed({Cause::unavailable, ""});
+  state.failed({Cause::expired, ""});
+  EXPECT_EQ(state.next().delay, 5s);
+}
+
+TEST_F(Watch, WhatIsForbiddenCannotGoStale) {
+  state.failed({Cause::forbidden, ""});
+  state.failed({Cause::unavailable, ""});
+  EXPECT_THAT(told(), ElementsAre("forbidden"));
+}
+
 TEST_F(Watch, OnlyASoundWatchResetsThePauses) {
   start_with_two();
   state.watch_ended(1ms);

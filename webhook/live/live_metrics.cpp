@@ -1,0 +1,53 @@
+#include "webhook/live/live_metrics.hpp"
+
+#include <prometheus/counter.h>
+#include <prometheus/gauge.h>
+#include <prometheus/registry.h>
+
+namespace appset::webhook {
+
+using prometheus::Counter;
+using prometheus::Family;
+using prometheus::Gauge;
+
+struct LiveMetrics::Families {
+  Gauge& fresh;
+  Family<Gauge>& current;
+  Family<Counter>& interruptions;
+  Family<Counter>& events;
+};
+
+LiveMetrics::LiveMetrics(Metrics& metrics) {
+  const auto add = [&](auto builder, const std::string& name, const std::string& help) -> auto& {
+    return builder.Name("appset_guard_" + name).Help(help).Register(metrics.registry());
+  };
+  families_ = std::make_unique<Families>(Families{
+      add(prometheus::BuildGauge(), "world_fresh", "0 while objects are judged alone.").Add({}),
+      add(prometheus::BuildGauge(), "watch_current", "1 while a watch is in step with the cluster."),
+      add(prometheus::BuildCounter(), "watch_interruptions_total", "Times that a watch fell out of step."),
+      add(prometheus::BuildCounter(), "events_total", "Kubernetes Events written, failed or dropped.")});
+  for (const auto* result : {"written", "failed", "dropped"}) families_->events.Add({{"result", result}});
+}
+
+LiveMetrics::~LiveMetrics() = default;
+
+void LiveMetrics::set_fresh(bool fresh) {
+  families_->fresh.Set(fresh ? 1 : 0);
+}
+
+void LiveMetrics::set_sync(const kube::FeedStatus& status) {
+  // Prometheus gives the label `namespace` to the Pod that it scrapes.
+  auto& current =
+      families_->current.Add({{"watch", status.feed.name}, {"watched_namespace", status.feed.query.ns}});
+  if (status.sync == kube::Sync::dropped) return families_->current.Remove(&current);
+  current.Set(status.sync == kube::Sync::current ? 1 : 0);
+  if (status.sync == kube::Sync::current) return;
+  families_->interruptions.Add({{"watch", status.feed.name}, {"state", std::string(name_of(status.sync))}})
+      .Increment();
+}
+
+void LiveMetrics::count_event(std::string_view result) {
+  families_->events.Add({{"result", std::string(result)}}).Increment();
+}
+
+}  // namespace appset::webhook
