@@ -7,6 +7,7 @@
 
 #include "files/io.hpp"
 #include "git/repositories.hpp"
+#include "remote/rows.hpp"
 #include "render/supplied_rows.hpp"
 #include "text/unicode.hpp"
 
@@ -62,11 +63,12 @@ Renderer GeneratorOptions::open(const Input& input, const Loaded& loaded, const 
   for (const auto& argument : repositories_) settings.locations.push_back(parse_location(argument));
   settings.near.assign(input.paths().begin(), input.paths().end());
   settings.near.emplace_back(".");
-  auto rows = std::make_unique<render::SuppliedRows>();
+  Renderer renderer;
+  if (fetch_) renderer.fetched_rows_ = std::make_unique<remote::FetchedRows>();
+  auto rows = std::make_unique<render::SuppliedRows>(renderer.fetched_rows_.get());
   for (const auto& path : row_files_)
     files::parse_file(path, [&](const document::Value& file) { rows->add(file); });
 
-  Renderer renderer;
   renderer.git_ = std::make_unique<git::Repositories>(std::move(settings));
   renderer.rows_ = std::move(rows);
   renderer.sources = {renderer.git_.get(), renderer.rows_.get(), loaded.world_has_decisions};

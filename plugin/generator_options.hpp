@@ -25,6 +25,7 @@ class Renderer {
   friend class GeneratorOptions;
 
   std::unique_ptr<render::GitSource> git_;
+  std::unique_ptr<render::RowSource> fetched_rows_;
   std::unique_ptr<render::RowSource> rows_;
 };
 

@@ -8,11 +8,27 @@ import subprocess
 import pytest
 
 from lab import Authority, run
-from objects import ARGO, application, cluster_secret, grant, reading
+from objects import ARGO, application, application_set, cluster_secret, grant, reading
 from relay import Relay
+from samples import WAVE, cron_job
 
 # An instance of the tests holds two ConfigMaps and a project.
 INSTANCE_OBJECTS = 3
+
+PLACEMENT_CRD = """
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: placements.example.com}
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Placement, plural: placements}
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
+"""
 
 
 @pytest.fixture(scope="module")
@@ -224,3 +240,51 @@ def test_files_alone_contact_no_cluster(cluster, validate, tmp_path):
             == 1
         )
         assert relay.asked_for
+
+
+def rendered(done):
+    return [item["metadata"]["name"] for item in json.loads(done.stdout)["items"]]
+
+
+def test_render_takes_clusters_from_the_cluster(cluster, appset, instance):
+    fleet = application_set("fleet", instance, {"clusters": {"selector": {"matchLabels": {"env": "prod"}}}})
+    cluster.apply(
+        fleet, cluster_secret("east", instance, env="prod"), cluster_secret("west", instance, env="prod")
+    )
+    assert rendered(appset("render", "-o", "json", "-n", instance)) == ["fleet-east", "fleet-west"]
+
+    files = json.dumps(fleet) + json.dumps(cluster_secret("west", instance, env="test"))
+    assert rendered(appset("render", "-o", "json", "-f", "-", "--live", stdin=files)) == ["fleet-east"]
+
+    grant(cluster, "sets", "reader", [reading("argoproj.io", "*")], instance)
+    assert appset("render", "-n", instance, "--as", "reader").returncode == 3, "unknown, and not empty"
+    assert "not allowed (403)" in refusal(appset("render", "-n", "default", "--as", "reader"))
+
+
+def test_render_follows_a_cluster_decision(cluster, appset, instance):
+    cluster.apply(PLACEMENT_CRD)
+    cluster.kubectl("wait", "--for=condition=Established", "crd/placements.example.com")
+    settings = {"apiVersion": "example.com/v1", "kind": "placements", "matchKey": "id"}
+    cluster.create(
+        f"/api/v1/namespaces/{instance}/configmaps", {"metadata": {"name": "duck"}, "data": settings}
+    )
+    generator = {"clusterDecisionResource": {"configMapRef": "duck", "name": "placement"}}
+    cluster.apply(application_set("placed", instance, generator), cluster_secret("east", instance))
+    assert appset("render", "-n", instance).returncode == 1
+    placement = {
+        "apiVersion": "example.com/v1",
+        "kind": "Placement",
+        "status": {"clusters": [{"id": "east"}]},
+    }
+    cluster.apply({**placement, "metadata": {"name": "placement", "namespace": instance}})
+    assert rendered(appset("render", "-o", "json", "-n", instance)) == ["placed-east"]
+
+
+def test_validate_sees_the_workloads_of_its_namespace(cluster, appset, namespace):
+    cluster.apply(cron_job(namespace, {WAVE: "soon"}))
+    done = appset("validate", "-o", "json", "-n", namespace)
+    assert done.returncode == 1
+    [finding] = json.loads(done.stdout)["findings"]
+    assert finding["object"] == {"kind": "CronJob", "namespace": namespace, "name": "task"}
+    assert "CronJob" in appset("validate", "-n", namespace).stdout
+    assert namespace not in appset("validate", "-n", "default").stdout

@@ -1,0 +1,1 @@
+appset_library(remote PUBLIC appset::http appset::render PRIVATE PkgConfig::re2)
