@@ -40,7 +40,9 @@ void excuse_old_errors(const Review& review, const rules::Context& context, std:
 }
 
 Decision decide_write(const Review& review, const rules::Policy& policy, const WorldView& view) {
-  const rules::Context context{view.world ? *view.world : unknown_world(), policy, /*at_admission=*/true};
+  rules::Context context{view.world ? *view.world : unknown_world(), policy, /*at_admission=*/true};
+  if (view.share)
+    context.renderer = [&](const model::Object& set) { return view.share->render(set, context.world); };
   auto verdict = rules::judge(*review.object, context);
   excuse_old_errors(review, context, verdict.findings);
 

@@ -133,7 +133,10 @@ HttpResponse Routes::serve_review(const HttpRequest& request, Route route) {
 }
 
 Routes::Result Routes::validate(const Review& review) {
-  const auto decision = decide(review, *policy(), surroundings_.view());
+  RenderBudget::Share share(render_budget_);
+  auto view = surroundings_.view();
+  view.share = &share;
+  const auto decision = decide(review, *policy(), view);
   const auto outcome = outcome_of(decision, mode_);
   for (const auto& finding : decision.refused) metrics_.count_finding(finding);
   for (const auto& finding : decision.tolerated) metrics_.count_finding(finding);

@@ -43,6 +43,7 @@ class Routes {
   Mode mode_;
   Surroundings& surroundings_;
   Metrics& metrics_;
+  RenderBudget render_budget_;
   std::atomic<bool> draining_ = false;
   mutable std::mutex policy_mutex_;
   std::shared_ptr<const rules::Policy> policy_ = std::make_shared<const rules::Policy>();

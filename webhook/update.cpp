@@ -59,10 +59,10 @@ using Describe = Likeness (*)(const model::Object&, const Finding&);
 // Strictest first, so that of two similar errors the one that is really new gets the blame.
 constexpr std::array<Describe, 3> ways_to_match = {
     [](const model::Object&, const Finding& finding) {
-      return Likeness{finding.rule, finding.path.pointer(), finding.message};
+      return Likeness{finding.rule, finding.path.pointer(), finding.cause};
     },
     [](const model::Object&, const Finding& finding) {
-      return Likeness{finding.rule, without_indexes(finding.path), finding.message};
+      return Likeness{finding.rule, without_indexes(finding.path), finding.cause};
     },
     [](const model::Object& object, const Finding& finding) {
       return Likeness{finding.rule, without_indexes(finding.path), scalar_at(object, finding.path)};

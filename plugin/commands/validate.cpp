@@ -7,6 +7,7 @@
 #include "document/write.hpp"
 #include "files/write.hpp"
 #include "plugin/command.hpp"
+#include "plugin/generator_options.hpp"
 #include "plugin/input.hpp"
 #include "plugin/policy_option.hpp"
 #include "plugin/report/ci_formats.hpp"
@@ -15,6 +16,7 @@
 #include "plugin/review/fixer.hpp"
 #include "plugin/review/review.hpp"
 #include "plugin/review/selection.hpp"
+#include "rules/generated_names.hpp"
 #include "text/strings.hpp"
 
 namespace appset::plugin {
@@ -57,6 +59,7 @@ class Validate final : public Command {
     flags.option("--baseline", baseline_, "FILE", "Leave out the findings that this file lists");
     flags.option("--write-baseline", new_baseline_, "FILE",
                  "List every finding in this file, in place of a report");
+    generators_.declare(flags);
     input_.declare(flags);
   }
 
@@ -66,8 +69,11 @@ class Validate final : public Command {
     const auto baseline = baseline_.empty() ? std::nullopt : std::optional(Baseline::load(baseline_));
     const Selection selection(only_, input_.paths());
     auto loaded = input_.load(console, Reach::all_kinds);
+    const auto renderer = generators_.open(input_, loaded, console);
+    const auto render = [&](const model::Object& set) { return renderer.render(set, loaded.world); };
     const auto judge_input = [&] {
-      return review(selection.of(loaded.manifests), {loaded.world, policy}, baseline);
+      const rules::GeneratedNames names(loaded.world.all(model::Role::application_set));
+      return review(selection.of(loaded.manifests), {loaded.world, policy, false, render, &names}, baseline);
     };
     auto result = judge_input();
     if (fix_) {
@@ -144,6 +150,7 @@ class Validate final : public Command {
   }
 
   Input input_;
+  GeneratorOptions generators_;
   PolicyOption policy_;
   std::vector<std::string> only_;
   std::string fail_on_ = "error";

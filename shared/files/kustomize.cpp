@@ -56,7 +56,11 @@ model::Standing Kustomizations::standing_of(const fs::path& file) const {
       if (std::ranges::find(reached, folder) == reached.end()) reached.push_back(folder);
     }
   }
-  return reached.size() > 1 ? model::Standing::kustomized : model::Standing::whole;
+  if (reached.size() > 1) return model::Standing::kustomized;
+  // Its kustomization may lie outside the tree.
+  const bool named_a_patch =
+      text::contains(file.stem().native(), "patch") || file.parent_path().filename() == "patches";
+  return named_a_patch ? model::Standing::base : model::Standing::whole;
 }
 
 }  // namespace appset::files

@@ -36,7 +36,9 @@ bool may_be_manifest(const fs::path& file) {
 bool is_whole(const document::Value& root) {
   const auto& metadata = root["metadata"];
   const bool named = metadata["name"].is_string() || metadata["generateName"].is_string();
-  const bool is_patch = root.find("$patch") || root["spec"].find("$patch");
+  const bool only_metadata =
+      root["apiVersion"].text().starts_with("argoproj.io/") && root.members().size() == 3;
+  const bool is_patch = root.find("$patch") || root["spec"].find("$patch") || only_metadata;
   const bool encrypted = root["sops"].is_map();
   return model::is_object(root) && named && !is_patch && !encrypted;
 }

@@ -24,6 +24,7 @@ Cluster::Cluster(ObjectPtr cluster_secret)
 
 Clusters::Clusters(const std::vector<ObjectPtr>& secrets) : clusters_(secrets.begin(), secrets.end()) {
   for (const auto& cluster : clusters_) {
+    if (!cluster.project.empty()) by_project_[cluster.project].push_back(&cluster);
     by_name_[cluster.name].push_back(&cluster);
     by_server_[without_trailing_slashes(cluster.server)].push_back(&cluster);
   }
@@ -35,6 +36,10 @@ std::span<const Cluster* const> Clusters::named(std::string_view name) const {
 
 std::span<const Cluster* const> Clusters::serving(std::string_view server) const {
   return look_up(by_server_, without_trailing_slashes(server));
+}
+
+std::span<const Cluster* const> Clusters::scoped_to(std::string_view project) const {
+  return look_up(by_project_, project);
 }
 
 Destination resolve_destination(const document::Value& destination, const Clusters& clusters,

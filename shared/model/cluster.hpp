@@ -34,6 +34,7 @@ class Clusters {
   std::span<const Cluster* const> named(std::string_view name) const;
   /// Trailing slashes do not count.
   std::span<const Cluster* const> serving(std::string_view server) const;
+  std::span<const Cluster* const> scoped_to(std::string_view project) const;
 
  private:
   using Index = std::unordered_map<std::string_view, std::vector<const Cluster*>>;
@@ -41,6 +42,7 @@ class Clusters {
   std::vector<Cluster> clusters_;
   Index by_name_;
   Index by_server_;
+  Index by_project_;
 };
 
 /// Where an Application's `spec.destination` leads.

@@ -35,6 +35,7 @@ const Shelf& shelf_in(const Shelves& shelves, std::string_view name) {
 
 void take_off(Shelves& shelves, std::string_view name, const ObjectKey& key) {
   const auto shelf = shelves.find(name);
+  if (shelf == shelves.end()) return;
   shelf->second.erase(local_key(key));
   if (shelf->second.empty()) shelves.erase(shelf);
 }
@@ -50,6 +51,8 @@ struct World::State {
   std::shared_mutex mutex;
   std::array<Shelves, role_count> by_role;
   Shelves by_owner;
+  Shelves childless_sets;
+  std::set<ObjectKey> alternatives;
   std::array<std::set<std::string, std::less<>>, role_count> known;
   std::map<std::string, std::shared_ptr<const Clusters>, std::less<>> cluster_cache;
 
@@ -63,6 +66,16 @@ struct World::State {
     return nullptr;
   }
 
+  void update_childless(const Object& changed) {
+    const auto name =
+        changed.role() == Role::application_set ? changed.name() : std::string(changed.owning_set());
+    if (name.empty()) return;
+    const ObjectKey key{"argoproj.io", "ApplicationSet", changed.ns(), name};
+    take_off(childless_sets, key.ns, key);
+    const auto set = by_owner.contains(owner_key(key.ns, name)) ? nullptr : find(key);
+    if (set) childless_sets[key.ns].emplace(local_key(set->key()), set);
+  }
+
   /// Returns the object, so that it is destroyed after the lock is released.
   ObjectPtr remove(const ObjectKey& key) {
     auto object = find(key);
@@ -71,6 +84,7 @@ struct World::State {
     if (const auto owner = object->owning_set(); !owner.empty())
       take_off(by_owner, owner_key(key.ns, owner), key);
     if (object->role() == Role::cluster_secret) cluster_cache.erase(key.ns);
+    update_childless(*object);
     return object;
   }
 
@@ -81,6 +95,7 @@ struct World::State {
       by_owner[owner_key(key.ns, owner)].emplace(local_key(key), object);
     }
     if (object->role() == Role::cluster_secret) cluster_cache.erase(key.ns);
+    update_childless(*object);
   }
 };
 
@@ -95,6 +110,7 @@ World::~World() = default;
 World World::from_files(std::span<const ObjectPtr> objects) {
   World world;
   for (const auto& object : objects) {
+    if (world.find(object->key())) world.state_->alternatives.insert(object->key());
     world.put(object);
     world.set_known(object->role(), all_namespaces, true);
   }
@@ -135,6 +151,10 @@ bool World::knows(Role role, std::string_view ns) const {
   return namespaces.contains(all_namespaces) || namespaces.contains(ns);
 }
 
+bool World::has_alternatives(const ObjectKey& key) const {
+  return state_->alternatives.contains(key);
+}
+
 ObjectPtr World::find(const ObjectKey& key) const {
   const std::shared_lock lock(state_->mutex);
   return state_->find(key);
@@ -170,6 +190,13 @@ std::vector<ObjectPtr> World::owned_by(std::string_view ns, std::string_view set
   std::vector<ObjectPtr> applications;
   append(applications, shelf_in(state_->by_owner, owner_key(ns, set_name)));
   return applications;
+}
+
+std::vector<ObjectPtr> World::sets_without_applications(std::string_view ns) const {
+  const std::shared_lock lock(state_->mutex);
+  std::vector<ObjectPtr> sets;
+  append(sets, shelf_in(state_->childless_sets, ns));
+  return sets;
 }
 
 std::shared_ptr<const Clusters> World::clusters(std::string_view ns) const {

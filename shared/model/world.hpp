@@ -36,6 +36,9 @@ class World {
   /// Whether every such object is here. If not, finding none means "cannot tell", never "there are none".
   bool knows(Role role, std::string_view ns = all_namespaces) const;
 
+  /// Whether files offered several objects under this key, as the overlays of a directory do.
+  bool has_alternatives(const ObjectKey& key) const;
+
   ObjectPtr find(const ObjectKey& key) const;
   /// For any role but `other`.
   ObjectPtr find(Role role, std::string_view ns, std::string_view name) const;
@@ -45,6 +48,7 @@ class World {
   std::vector<std::string> namespaces_with(Role role) const;
   /// The Applications that a set of this name controls, by name.
   std::vector<ObjectPtr> owned_by(std::string_view ns, std::string_view set_name) const;
+  std::vector<ObjectPtr> sets_without_applications(std::string_view ns) const;
   std::shared_ptr<const Clusters> clusters(std::string_view ns) const;
 
  private:

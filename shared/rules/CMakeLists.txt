@@ -1,1 +1,1 @@
-appset_library(rules PUBLIC appset::model PRIVATE PkgConfig::re2)
+appset_library(rules PUBLIC appset::render PRIVATE PkgConfig::re2)

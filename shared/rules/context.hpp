@@ -1,9 +1,14 @@
 #pragma once
 
+#include <functional>
+
 #include "model/world.hpp"
+#include "render/result.hpp"
 #include "rules/policy.hpp"
 
 namespace appset::rules {
+
+class GeneratedNames;
 
 /// All that a verdict rests on, besides the object.
 struct Context {
@@ -11,6 +16,12 @@ struct Context {
   const Policy& policy;
   /// Messages then go to whoever wrote the object, so they name nothing in another namespace.
   bool at_admission = false;
+  /// Renders a set with the caller's repositories and budget. Left empty, with none and the usual one.
+  std::function<render::Result(const model::Object& set)> renderer{};
+  /// For a caller that judges many sets of one World, so that each is rendered for the others only once.
+  const GeneratedNames* generated_names = nullptr;
+
+  render::Result render(const model::Object& set) const;
 };
 
 }  // namespace appset::rules

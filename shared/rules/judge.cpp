@@ -1,14 +1,23 @@
 #include "rules/judge.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <utility>
 
+#include <fmt/format.h>
+
+#include "render/render.hpp"
+#include "rules/rendered.hpp"
 #include "rules/table.hpp"
 #include "rules/tally.hpp"
+#include "text/unicode.hpp"
 
 namespace appset::rules {
 namespace {
 
+using document::Path;
 using model::Role;
+using render::Outcome;
 
 bool applies(const Rule& rule, const Subject& subject) {
   switch (rule.scope) {
@@ -23,38 +32,92 @@ bool applies(const Rule& rule, const Subject& subject) {
   return false;
 }
 
-void run_rules(const Subject& subject, const std::function<void(const Rule&, Problems)>& report) {
+void run_rules(const Subject& subject, Severity at_most,
+               const std::function<void(const Rule&, Problems)>& report) {
   Problems problems;
   for (const auto& rule : all_rules()) {
     if (applies(rule, subject)) rule.check(subject, problems);
-    if (!problems.empty()) report(rule, std::exchange(problems, {}));
+    if (problems.empty()) continue;
+    for (auto& problem : problems) {
+      if (!rule.is_restriction) problem.at_most = std::min(problem.at_most, at_most);
+    }
+    report(rule, std::exchange(problems, {}));
   }
 }
 
-void judge_template(const Subject& subject, Tally& tally) {
-  auto root = subject.spec()["template"];
+void judge_written(const Subject& subject, Tally& tally) {
+  run_rules(subject, Severity::error,
+            [&](const Rule& rule, Problems problems) { tally.add(rule, std::move(problems)); });
+}
+
+// What is wrong with the template's own text is wrong whatever the generators give.
+void judge_template(const Subject& set, Tally& tally) {
+  auto root = set.spec()["template"];
   if (!root.is_map()) return;
   root.set("apiVersion", "argoproj.io/v1alpha1");
   root.set("kind", "Application");
   root.edit("metadata").erase("namespace");
-  const model::Object application(std::move(root), subject.object.ns());
-  const bool partial = !subject.spec()["templatePatch"].text().empty() ||
-                       std::ranges::any_of(subject.generators, has_template);
-  const Subject unrendered(application, subject.context, subject.standing,
-                           {.set = &subject.object, .unrendered = true, .partial = partial});
-  const auto trace = [](const document::Path& path) { return document::Path{"spec", "template"} / path; };
-  run_rules(unrendered, [&](const Rule& rule, Problems problems) {
-    tally.add(rule, std::move(problems), unrendered, trace, true);
-  });
+  const model::Object object(std::move(root), set.object.ns());
+  const bool partial =
+      !set.spec()["templatePatch"].text().empty() || std::ranges::any_of(set.generators, has_template);
+  const Subject application(object, set, {.unrendered = true, .partial = partial});
+  const bool unused = set.rendered->outcome() == Outcome::rendered && set.rendered->applications.empty();
+  const auto trace = [](const Path& path) { return Path{"spec", "template"} / path; };
+  run_rules(application, partial || unused ? Severity::warning : Severity::error,
+            [&](const Rule& rule, Problems problems) {
+              tally.add(rule, std::move(problems), application, trace, true);
+            });
+}
+
+void judge_applications(const Subject& set, Tally& tally) {
+  const auto self_contained = made_of_lists(set.generators);
+  std::size_t number = 0;
+  for (const auto& generated : set.rendered->applications) {
+    const model::Object object(generated.object);
+    const bool in_doubt = !generated.unknown_fields.empty();
+    const Subject application(object, set, {.number = ++number, .unrendered = in_doubt, .partial = in_doubt});
+    const auto trace = [&](const Path& path) { return origin_of(set.object, generated, path); };
+    run_rules(application, set.is_complete() ? Severity::error : Severity::warning,
+              [&](const Rule& rule, Problems problems) {
+                tally.add(rule, std::move(problems), application, trace,
+                          self_contained.at(generated.generator_index));
+              });
+  }
+  if (number > 0 && set.rendered->outcome() == Outcome::rendered) tally.drop_unconfirmed();
+}
+
+// Most failures have a rule that says more. None may pass in silence.
+void report_unexplained_failure(const Subject& set, Tally& tally) {
+  const auto& failures = set.rendered->failures;
+  if (failures.empty() || tally.has_error() || !set.is_complete()) return;
+  if (failures.front().kind == render::Failure::Kind::missing_project) return;
+  tally.add(*find_rule("generation-failure"), {problem_from(set, failures.front())});
+}
+
+Verdict judge_set(const model::Object& object, const Context& context, model::Standing standing) {
+  const auto rendered = context.render(object);
+  const Subject set(object, context, standing, &rendered);
+  Tally tally(set);
+  judge_written(set, tally);
+  judge_template(set, tally);
+  judge_applications(set, tally);
+  report_unexplained_failure(set, tally);
+  Verdict verdict{tally.findings(), {}};
+  for (const auto& unknown : rendered.unknowns) {
+    verdict.unchecked.push_back(
+        text::printable(fmt::format("ApplicationSet {}/{}, {}: {}", object.ns(), object.name(),
+                                    unknown.place.path.dotted(), unknown.reason)));
+  }
+  return verdict;
 }
 
 }  // namespace
 
 Verdict judge(const model::Object& object, const Context& context, model::Standing standing) {
+  if (object.role() == Role::application_set) return judge_set(object, context, standing);
   const Subject subject(object, context, standing);
   Tally tally(subject);
-  run_rules(subject, [&](const Rule& rule, Problems problems) { tally.add(rule, std::move(problems)); });
-  if (object.role() == Role::application_set) judge_template(subject, tally);
+  judge_written(subject, tally);
   return {tally.findings(), {}};
 }
 

@@ -11,6 +11,11 @@ Where Where::part(const document::Value& string, std::string_view piece) {
   return where;
 }
 
+void Reach::add(std::size_t index) {
+  constexpr std::size_t few = 3;
+  if (++count <= few) first.push_back(index);
+}
+
 bool may_be_ignored(const Rule& rule, const Settings& settings) {
   return !rule.is_restriction && !settings.unignorable.contains(rule.name);
 }

@@ -36,6 +36,14 @@ enum class Proof {
   this_version,   ///< A newer Argo CD may know what we do not.
 };
 
+/// The Applications that a problem of a set touches.
+struct Reach {
+  std::size_t count = 0;
+  std::vector<std::size_t> first{};  ///< A few, as indexes of the rendered ones.
+
+  void add(std::size_t index);
+};
+
 struct Problem {
   Where at;
   /// What is wrong and what comes of it. Users' text in it goes through text::quote.
@@ -49,6 +57,7 @@ struct Problem {
   std::optional<document::Value> fix{};
   /// Whether it is the cause of whatever else is wrong with this field of the set's Applications.
   bool explains_field = false;
+  Reach reach{};
 };
 
 using Problems = std::vector<Problem>;

@@ -29,14 +29,28 @@ const Value& pod_template_metadata(const model::Object& object) {
 }
 
 Subject::Subject(const model::Object& judged, const Context& surroundings, model::Standing how_final,
-                 Origin origin)
-    : Origin(origin), object(judged), context(surroundings), standing(how_final) {
+                 const render::Result* result)
+    : object(judged), context(surroundings), standing(how_final), rendered(result) {
   collect_entries(object.metadata(), "");
   if (object.is("batch", "CronJob")) collect_entries(spec()["jobTemplate"]["metadata"], "Job");
   collect_entries(pod_template_metadata(object), "Pod");
-  if (const auto* shape = set ? nullptr : shape_of(role()))
-    deviations = deviations_from(*shape, object.root(), Reader::crd);
+  if (const auto* shape = shape_of(role())) deviations = deviations_from(*shape, object.root(), Reader::crd);
   if (role() == Role::application_set) generators = generator_entries(spec());
+}
+
+Subject::Subject(const model::Object& application, const Subject& its_set, Origin origin)
+    : Origin(origin),
+      object(application),
+      context(its_set.context),
+      standing(its_set.standing),
+      set(&its_set.object),
+      maker_(&its_set) {
+  collect_entries(object.metadata(), "");
+}
+
+Neighbours& Subject::neighbours() const {
+  if (maker_) return maker_->neighbours();
+  return neighbours_ ? *neighbours_ : neighbours_.emplace(context.world, object.ns());
 }
 
 void Subject::collect_entries(const Value& metadata, std::string_view template_kind) {
@@ -59,7 +73,7 @@ bool Subject::reads(KnownKey::ReadOn read_on, std::string_view template_kind) co
   switch (read_on) {
     case anything:
     case deployed_or_any_application: return true;
-    case deployed: return !Origin::set && object.owning_set().empty();
+    case deployed: return !this->set && object.owning_set().empty();
     case application: return role() == Role::application;
     case application_or_cluster: return role() == Role::application || role() == Role::cluster_secret;
     case set: return role() == Role::application_set;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -7,6 +8,7 @@
 #include "rules/context.hpp"
 #include "rules/generators.hpp"
 #include "rules/known_keys.hpp"
+#include "rules/neighbours.hpp"
 #include "rules/structure.hpp"
 
 namespace appset::rules {
@@ -24,7 +26,6 @@ struct Entry {
 
 /// How an Application that is judged comes from a set.
 struct Origin {
-  const model::Object* set = nullptr;
   /// From 1, in the order of generation; 0 for the set's template itself.
   std::size_t number = 0;
   /// Placeholders are still in it, because their values are not known.
@@ -36,8 +37,10 @@ struct Origin {
 /// What a rule looks at. A set is judged once as itself, and again as each Application that it makes.
 class Subject : public Origin {
  public:
+  /// A set comes with the `result` of rendering it.
   Subject(const model::Object& judged, const Context& surroundings, model::Standing how_final,
-          Origin origin = {});
+          const render::Result* result = nullptr);
+  Subject(const model::Object& application, const Subject& its_set, Origin origin);
 
   const document::Value& spec() const { return object.spec(); }
   model::Role role() const { return object.role(); }
@@ -50,9 +53,17 @@ class Subject : public Origin {
   /// One of the object's own annotations, if it is a string, is final, and is read there.
   const document::Value* annotation(std::string_view key) const;
 
+  Neighbours& neighbours() const;
+  /// The set, for one of its Applications.
+  const model::Object& written() const { return set ? *set : object; }
+
   const model::Object& object;
   const Context& context;
   model::Standing standing;
+  /// For a set: what it generates.
+  const render::Result* rendered = nullptr;
+  /// For an Application that a set makes: that set.
+  const model::Object* set = nullptr;
 
   // Found once, for all rules.
   std::vector<Entry> entries;
@@ -62,6 +73,9 @@ class Subject : public Origin {
  private:
   void collect_entries(const document::Value& metadata, std::string_view template_kind);
   bool reads(KnownKey::ReadOn read_on, std::string_view template_kind) const;
+
+  const Subject* maker_ = nullptr;
+  mutable std::optional<Neighbours> neighbours_;
 };
 
 /// The `metadata` of an object's Pod template, or null.

@@ -44,6 +44,25 @@ extern const Rule preserve_resources;
 extern const Rule rollout_strategy;
 extern const Rule cluster_secret;
 extern const Rule sync_window;
+extern const Rule template_syntax;
+extern const Rule template_parameter;
+extern const Rule printed_map;
+extern const Rule eaten_placeholder;
+extern const Rule generation_failure;
+extern const Rule unstable_template;
+extern const Rule template_patch;
+extern const Rule matrix_key;
+extern const Rule merge_key;
+extern const Rule no_match;
+extern const Rule invalid_name;
+extern const Rule duplicate_name;
+extern const Rule name_clash;
+extern const Rule missing_project;
+extern const Rule project_forbids;
+extern const Rule missing_cluster;
+extern const Rule duplicate_cluster;
+extern const Rule rollout_steps;
+extern const Rule progressive_syncs_off;
 }  // namespace checks
 
 std::span<const Rule> all_rules() {
@@ -84,6 +103,25 @@ std::span<const Rule> all_rules() {
       rollout_strategy,
       cluster_secret,
       sync_window,
+      template_syntax,
+      template_parameter,
+      printed_map,
+      eaten_placeholder,
+      generation_failure,
+      unstable_template,
+      template_patch,
+      matrix_key,
+      merge_key,
+      no_match,
+      invalid_name,
+      duplicate_name,
+      name_clash,
+      missing_project,
+      project_forbids,
+      missing_cluster,
+      duplicate_cluster,
+      rollout_steps,
+      progressive_syncs_off,
   };
   return rules;
 }

@@ -1,6 +1,7 @@
 #include "rules/tally.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -14,7 +15,6 @@ namespace {
 using document::Path;
 using document::Value;
 
-constexpr std::size_t applications_named = 3;
 constexpr std::size_t most_causes = 1000;
 
 Path path_in(const model::Object& object, const Where& where) {
@@ -28,10 +28,16 @@ bool awaits_substitution(const Value* value) {
   return bare_variable || text::contains(text, "${") || text::contains(text, "<path:");
 }
 
-std::string reach_of(std::size_t count, std::vector<std::string> names) {
-  if (count == 0) return "";
-  if (count > names.size()) names.push_back(fmt::format("{} more", count - names.size()));
-  return fmt::format(" ({}: {})", text::counted(count, "Application"), text::listed(names));
+std::string describe(const Reach& reach, const render::Result* rendered) {
+  constexpr std::size_t most_named = 3;
+  std::vector<std::string> names;
+  for (const auto index : reach.first) {
+    if (index >= rendered->applications.size() || names.size() == most_named) break;
+    names.push_back(text::quote(rendered->applications[index].name()));
+  }
+  if (names.empty()) return "";
+  if (reach.count > names.size()) names.push_back(fmt::format("{} more", reach.count - names.size()));
+  return fmt::format(" ({}: {})", text::counted(reach.count, "Application"), text::listed(names));
 }
 
 }  // namespace
@@ -60,8 +66,7 @@ void Tally::add(const Rule& rule, Problems problems, const Subject& application,
       cause.template_only = causes_.size() > known_causes;
     } else if (std::exchange(cause.last_application, application.number) != application.number) {
       cause.template_only = false;
-      if (++cause.application_count <= applications_named)
-        cause.applications.push_back(text::quote(application.object.name()));
+      cause.seen_in.add(application.number - 1);
     }
   }
 }
@@ -131,7 +136,8 @@ Finding Tally::finding_for(const Cause& cause, std::optional<Severity> chosen) c
       .rule = std::string(cause.rule->name),
       .severity = severity,
       .blocks = severity == Severity::error && (chosen || problem.proof == Proof::object_alone),
-      .message = problem.message + cause.consequence + reach_of(cause.application_count, cause.applications),
+      .message = problem.message + cause.consequence +
+                 describe(problem.reach.count > 0 ? problem.reach : cause.seen_in, subject_.rendered),
       .remedy = problem.remedy.empty() ? std::string(cause.rule->remedy) : problem.remedy,
       .object = object.key(),
       .path = cause.path,

@@ -37,8 +37,7 @@ class Tally {
     Severity severity;
     bool template_only = false;
     std::string consequence{};
-    std::size_t application_count = 0;
-    std::vector<std::string> applications{};  ///< The first few.
+    Reach seen_in{};
     std::size_t last_application = 0;
   };
 

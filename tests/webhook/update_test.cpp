@@ -49,8 +49,8 @@ Finding at(std::size_t index, std::string message, std::string rule = "rule",
            Severity severity = Severity::error) {
   return {.rule = std::move(rule),
           .severity = severity,
-          .message = std::move(message),
-          .path = document::Path{"items"} / index};
+          .path = document::Path{"items"} / index,
+          .cause = std::move(message)};
 }
 
 TEST(Update, TellsOldErrorsFromNew) {

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "model/installation.hpp"
 #include "model/keys.hpp"
 #include "rules/rule.hpp"
 #include "text/strings.hpp"
@@ -11,7 +10,7 @@ namespace {
 void check(const Subject& subject, Problems& problems) {
   const auto& policy = subject.spec()["syncPolicy"]["applicationsSync"];
   if (!text::is_one_of(policy.text(), {"create-only", "create-update"})) return;
-  const auto argo = installation_for(subject.context.world, subject.object.ns());
+  const auto& argo = subject.neighbours().argo();
   const auto imposed = argo.parameter("applicationsetcontroller.policy").value_or("");
   const bool overridable =
       argo.flag("applicationsetcontroller.enable.policy.override").value_or(imposed.empty());

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "model/installation.hpp"
 #include "model/url.hpp"
 #include "rules/rule.hpp"
 #include "text/unicode.hpp"
@@ -15,11 +14,10 @@ void check_server(const Subject& subject, const Value& server, Problems& problem
   if (written.starts_with("https://") && written.find_first_of(" {") == std::string_view::npos) return;
   if (model::is_web_url(written)) return;
   // Kubernetes clients also take a bare host, so a Secret could give a cluster this very address.
-  const auto& world = subject.context.world;
-  const auto argo = installation_for(world, subject.object.ns());
-  if (!world.clusters(argo.ns)->serving(written).empty()) return;
+  const auto& neighbours = subject.neighbours();
+  if (!neighbours.clusters().serving(written).empty()) return;
   const bool unseen =
-      world.origin() == model::World::Origin::cluster && !world.knows(model::Role::cluster_secret, argo.ns);
+      subject.context.world.origin() == model::World::Origin::cluster && !neighbours.knows_clusters();
   problems.push_back(
       {.at = server,
        .message =

@@ -1,0 +1,92 @@
+#include <fmt/format.h>
+
+#include "rules/rendered.hpp"
+#include "rules/rule.hpp"
+#include "rules/template_strings.hpp"
+#include "text/strings.hpp"
+#include "text/unicode.hpp"
+
+namespace appset::rules::checks {
+namespace {
+
+using document::Path;
+
+bool says_what_or_where(const Path& path) {
+  const auto* key = path.empty() ? nullptr : std::get_if<std::string>(&path.steps().back());
+  return key && !takes_free_text(path) &&
+         text::is_one_of(*key, {"path", "repoURL", "targetRevision", "chart", "server"});
+}
+
+bool is_whole_action(const Use& use) {
+  const auto written = use.value.text();
+  const auto before = text::trim(written.substr(0, use.extent.offset), " -");
+  return before.ends_with("{{") &&
+         text::trim(written.substr(use.extent.offset + use.extent.size), " -").starts_with("}}");
+}
+
+void report(const Subject& subject, Problem problem, bool fatal, Problems& problems) {
+  problem.at_most = fatal && subject.is_complete() ? Severity::error : Severity::warning;
+  problem.explains_field = true;
+  if (text::trim(problem.at.value->text().substr(problem.at.offset, problem.at.size), "{} -") == ".path")
+    problem.remedy = did_you_mean(".path.path");
+  add_once(problems, std::move(problem));
+}
+
+void check(const Subject& subject, Problems& problems) {
+  using Kind = render::Remark::Kind;
+  for (const auto* remark : remarks_of(subject, {Kind::map_printed, Kind::list_printed})) {
+    report(subject, problem_from(subject, *remark), says_what_or_where(remark->place.path), problems);
+  }
+  for (const auto& use : uses_without_rows(subject)) {
+    if (!use.is_map || !is_whole_action(use)) continue;
+    const auto where = Where::part(use.value, use.value.text().substr(use.extent.offset, use.extent.size));
+    report(subject, {where, fmt::format("{} is a map, so this prints \"map[...]\"", text::quote(use.name))},
+           use.certain && (says_what_or_where(use.field) || use.field == Path{"metadata", "name"}), problems);
+  }
+}
+
+}  // namespace
+
+extern const Rule printed_map{
+    .name = "printed-map",
+    .severity = Severity::error,
+    .scope = Scope::sets,
+    .summary = "A template prints a map or a list where text was meant.",
+    .explanation =
+        "Go prints them as map[key:value] and [a b]. Under goTemplate a git generator's path is a map, and "
+        "the directory is .path.path. In a field that says what to deploy or where, this is an error.",
+    .remedy = "name a field of the map, or pass it through toYaml, toJson or join",
+    .bad = R"(kind: ApplicationSet
+spec:
+  goTemplate: true
+  generators:
+    - git:
+        repoURL: https://git.example.com/deploy.git
+        revision: main
+        directories: [{path: apps/*}]
+  template:
+    metadata:
+      name: '{{ .path.basename }}'
+    spec:
+      source:
+        path: '{{ .path }}'
+)",
+    .good = R"(kind: ApplicationSet
+spec:
+  goTemplate: true
+  generators:
+    - git:
+        repoURL: https://git.example.com/deploy.git
+        revision: main
+        directories: [{path: apps/*}]
+  template:
+    metadata:
+      name: '{{ .path.basename }}'
+    spec:
+      source:
+        path: '{{ .path.path }}'
+)",
+    .check = check,
+};
+
+}  // namespace appset::rules::checks

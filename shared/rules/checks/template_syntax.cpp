@@ -1,0 +1,108 @@
+#include <fmt/format.h>
+
+#include "render/argo_functions.hpp"
+#include "render/placeholders.hpp"
+#include "rules/rendered.hpp"
+#include "rules/rule.hpp"
+#include "rules/template_strings.hpp"
+#include "text/strings.hpp"
+#include "text/unicode.hpp"
+
+namespace appset::rules::checks {
+namespace {
+
+using document::Value;
+
+using Kind = render::Failure::Kind;
+
+void advise_on_function(const Subject& subject, const std::string& name, Problem& problem) {
+  const auto written = problem.at.value->text();
+  const auto rest = written.substr(std::min(problem.at.offset + problem.at.size, written.size()));
+  const auto names = all_parameter_names(subject);
+  if (names.names.contains(name) || (names.may_give(name) && rest.starts_with('.'))) {
+    problem.message = fmt::format("under goTemplate {} calls a function, and there is none of that name",
+                                  text::quote(name));
+    problem.remedy = fmt::format(
+        "start the parameter with a dot, as in {{{{ .{} }}}}",
+        names.names.contains("path.path") && name == "path" && !rest.starts_with('.')
+            ? "path.path"
+            : name + std::string(rest.substr(0, rest.find_first_not_of(".abcdefghijklmnopqrstuvwxyzN"))));
+    return;
+  }
+  problem.proof = Proof::this_version;
+  problem.remedy = text::is_one_of(name, {"include", "tpl", "required", "lookup"})
+                       ? "that is Helm's; Argo CD has only Go's functions, sprig and a few of its own"
+                       : "use one of Go's or sprig's functions; a parameter starts with a dot";
+}
+
+void report(const Subject& subject, const render::Failure& failure, Problem problem, Problems& problems) {
+  if (failure.kind == Kind::undefined_function) advise_on_function(subject, failure.name, problem);
+  if (text::contains(failure.message, "U+002D"))
+    problem.remedy = R"(read a key with a dash through index, as in {{ index .metadata.labels "my-key" }})";
+  add_once(problems, std::move(problem));
+}
+
+std::optional<render::Failure> parse(const Value& string, bool go_template) {
+  if (!go_template) {
+    const auto unclosed = render::find_placeholders(string.text()).unclosed;
+    if (!unclosed) return std::nullopt;
+    return render::Failure{Kind::template_syntax, {{}, *unclosed}, "this {{ is never closed"};
+  }
+  const auto error = gotemplate::Template::parse(string.text(), render::argo_functions()).error();
+  if (!error || !error->is_from_parsing()) return std::nullopt;
+  const auto kind =
+      error->kind == gotemplate::Error::Kind::syntax ? Kind::template_syntax : Kind::undefined_function;
+  return render::Failure{kind,
+                         {{}, error->extent},
+                         "the template does not parse: " + text::printable(error->message),
+                         error->name};
+}
+
+void check(const Subject& subject, Problems& problems) {
+  for (const auto* failure : failures_of(subject, {Kind::template_syntax, Kind::undefined_function})) {
+    report(subject, *failure, problem_from(subject, *failure), problems);
+  }
+  for (const auto* entry : entries_without_rows(subject)) {
+    for (const auto& string : template_strings(subject, *entry)) {
+      auto failure = parse(string.value, subject.spec()["goTemplate"].is_true());
+      if (!failure || problems.size() == most_problems) continue;
+      failure->place.path = path_to(subject.object.root(), string.value).value();
+      report(subject, *failure, problem_from(subject, *failure), problems);
+    }
+  }
+}
+
+}  // namespace
+
+extern const Rule template_syntax{
+    .name = "template-syntax",
+    .severity = Severity::error,
+    .scope = Scope::sets,
+    .summary = "A template does not parse.",
+    .explanation =
+        "Under goTemplate every string of the template is a Go template, Helm values included, and one that "
+        "does not parse stops the whole set. A bare word is a function call there, not a parameter. At "
+        "admission a function that we do not know only warns, since a newer Argo CD may have it.",
+    .remedy = "mend the template; to pass braces on to another engine, write {{`{{ text }}`}}",
+    .bad = R"(kind: ApplicationSet
+spec:
+  goTemplate: true
+  generators:
+    - list: {elements: [{env: dev}, {env: prod}]}
+  template:
+    metadata:
+      name: 'shop-{{ env }}'
+)",
+    .good = R"(kind: ApplicationSet
+spec:
+  goTemplate: true
+  generators:
+    - list: {elements: [{env: dev}, {env: prod}]}
+  template:
+    metadata:
+      name: 'shop-{{ .env }}'
+)",
+    .check = check,
+};
+
+}  // namespace appset::rules::checks

@@ -1,0 +1,81 @@
+#include "rules/rendered.hpp"
+
+#include <algorithm>
+
+namespace appset::rules {
+namespace {
+
+template <typename Event>
+std::vector<const Event*> of_kinds(const std::vector<Event>& events,
+                                   std::initializer_list<typename Event::Kind> kinds) {
+  std::vector<const Event*> found;
+  for (const auto& event : events) {
+    if (found.size() < most_problems && std::ranges::count(kinds, event.kind) > 0) found.push_back(&event);
+  }
+  return found;
+}
+
+}  // namespace
+
+Where where_is(const Subject& set, const render::Place& place) {
+  const auto* value = find(set.object.root(), place.path);
+  auto where = value ? Where(*value) : Where(set.object.root(), place.path);
+  where.on_key = place.in_key;
+  where.offset = place.extent.offset;
+  where.size = place.extent.size;
+  return where;
+}
+
+Problem problem_from(const Subject& set, const render::Failure& failure, std::string remedy) {
+  return {.at = where_is(set, failure.place),
+          .message = failure.message,
+          .remedy = std::move(remedy),
+          .at_most = set.is_complete() ? Severity::error : Severity::warning,
+          .proof = failure.from_set_alone ? Proof::object_alone : Proof::other_objects,
+          .explains_field = true};
+}
+
+Problem problem_from(const Subject& set, const render::Remark& remark, std::string remedy) {
+  Problem problem{where_is(set, remark.place), remark.message, std::move(remedy), Severity::warning};
+  if (!remark.applications.empty()) problem.reach = {remark.count, remark.applications};
+  return problem;
+}
+
+std::vector<const render::Failure*> failures_of(const Subject& set,
+                                                std::initializer_list<render::Failure::Kind> kinds) {
+  return of_kinds(set.rendered->failures, kinds);
+}
+
+std::vector<const render::Remark*> remarks_of(const Subject& set,
+                                              std::initializer_list<render::Remark::Kind> kinds) {
+  return of_kinds(set.rendered->remarks, kinds);
+}
+
+std::vector<const document::Value*> entries_without_rows(const Subject& set) {
+  constexpr std::size_t most_entries = 8;
+  const auto entries = set.spec()["generators"].items();
+  std::vector<bool> has_rows(entries.size());
+  for (const auto& application : set.rendered->applications) has_rows.at(application.generator_index) = true;
+  // A set that fails keeps no Applications, though its rows did meet the template.
+  const auto& failures = set.rendered->failures;
+  const bool met_rows = std::ranges::any_of(failures, [](const render::Failure& failure) {
+    return failure.kind != render::Failure::Kind::missing_project;
+  });
+  std::vector<const document::Value*> found;
+  for (std::size_t index = 0; index < entries.size() && found.size() < most_entries && !met_rows; ++index) {
+    if (!has_rows[index]) found.push_back(&entries[index]);
+  }
+  return found;
+}
+
+void add_once(Problems& problems, Problem problem) {
+  const auto overlaps = [&](const Problem& other) {
+    const auto& [one, two] = std::tie(problem.at, other.at);
+    return one.value == two.value && one.offset <= two.offset + two.size - (two.size > 0 ? 1 : 0) &&
+           two.offset <= one.offset + one.size - (one.size > 0 ? 1 : 0);
+  };
+  if (problems.size() < most_problems && std::ranges::none_of(problems, overlaps))
+    problems.push_back(std::move(problem));
+}
+
+}  // namespace appset::rules

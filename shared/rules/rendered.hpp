@@ -1,0 +1,30 @@
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <vector>
+
+#include "render/result.hpp"
+#include "rules/rule.hpp"
+
+// What rendering found, in the terms of the rules on sets.
+namespace appset::rules {
+
+Where where_is(const Subject& set, const render::Place& place);
+
+Problem problem_from(const Subject& set, const render::Failure& failure, std::string remedy = {});
+Problem problem_from(const Subject& set, const render::Remark& remark, std::string remedy = {});
+
+std::vector<const render::Failure*> failures_of(const Subject& set,
+                                                std::initializer_list<render::Failure::Kind> kinds);
+std::vector<const render::Remark*> remarks_of(const Subject& set,
+                                              std::initializer_list<render::Remark::Kind> kinds);
+
+/// The items of `spec.generators` that we could not run through the template, or that gave it no row. They
+/// are few, however many a set has, since each costs a reading of the whole template.
+std::vector<const document::Value*> entries_without_rows(const Subject& set);
+
+/// Several generators, or rendering and reading, may come upon the same fault.
+void add_once(Problems& problems, Problem problem);
+
+}  // namespace appset::rules
