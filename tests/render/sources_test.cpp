@@ -135,9 +135,9 @@ Scene decision_scene(const std::string& fields, const std::string& status,
 
 TEST(ClusterDecisionResource, GivesARowForEachKnownCluster) {
   const std::string status =
-      "{decisions: [{clusterName: in-cluster, score: 1000000}, {clusterName: gone}, {clusterName: east, "
+      "{decisions: [{clusterName: in-cluster, score: [1000000]}, {clusterName: gone}, {clusterName: east, "
       "score: high}]}";
-  const Strings both{"in-cluster https://kubernetes.default.svc 1000000 {{.name}}",
+  const Strings both{"in-cluster https://kubernetes.default.svc [1000000] {{.name}}",
                      "east https://east.example.com high {{.name}}"};
   const std::pair<Scene, Strings> cases[] = {
       {decision_scene("name: shop", status), both},

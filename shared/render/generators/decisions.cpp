@@ -25,9 +25,18 @@ bool is_plural_of(std::string_view plural, std::string_view kind) {
 }
 
 // Unlike those of a file, a resource's whole numbers are not floats.
+gotemplate::Value as_go_holds(const Value& value) {
+  if (value.type() == Value::Type::integer) return Row::int64(*value.integer());
+  if (!value.is_list() && !value.is_map()) return gotemplate::from_document(value);
+  Row::List items;
+  Row::Map members;
+  for (const auto& item : value.items()) items.push_back(as_go_holds(item));
+  for (const auto& member : value.members()) members.emplace(member.key, as_go_holds(member.value));
+  return value.is_list() ? Row(std::move(items)) : Row(std::move(members));
+}
+
 std::string text_of(const Value& value) {
-  if (value.type() == Value::Type::integer) return std::to_string(*value.integer());
-  return gotemplate::to_text(gotemplate::from_document(value));
+  return gotemplate::to_text(as_go_holds(value));
 }
 
 class Decisions {
