@@ -3,7 +3,7 @@ project(appset-guard VERSION 0.1.0 DESCRIPTION "Checks for Argo CD ApplicationSe
 
 option(BUILD_TESTING "Build the tests" ON)
 option(APPSET_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
-option(APPSET_PRECOMPILE_HEADERS "Precompile the standard library's headers" ON)
+option(APPSET_PRECOMPILE_HEADERS "Precompile the headers that most files read" ON)
 set(APPSET_SANITIZERS "" CACHE STRING "The value of -fsanitize=, such as address,undefined")
 
 include(GNUInstallDirs)

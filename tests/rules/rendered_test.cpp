@@ -158,6 +158,21 @@ TEST(Unknown, IsSaidAndIsNeverTakenForEmpty) {
                     "warning[no-match]"}});
 }
 
+TEST(Merges, ReportUnmatchedOverridesOnce) {
+  const auto overriding = [](const std::string& elements) {
+    return cluster_secret("north") +
+           set(true,
+               "{merge: {mergeKeys: [name], generators: [{clusters: {}}, {list: {elements: [" + elements +
+                   "]}}]}}",
+               "{{ .name }}");
+  };
+  expect_findings({
+      {overriding("{name: north}"), ""},
+      {overriding("{name: north}, {name: east}, {name: west}"), "note[merge-key]*like 1 row after it"},
+      {overriding("{name: nroth}"), "warning[merge-key]"},
+  });
+}
+
 TEST(Steps, MustSelectEachApplicationOnce) {
   const auto stepped = [](const std::string& steps) {
     return "{kind: ApplicationSet, spec: {template: {metadata: {labels: {env: '{{ .env }}'}}}, strategy: "

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <map>
+
 #include <fmt/format.h>
 
 #include "render/parameters.hpp"
@@ -32,6 +35,27 @@ void check_names(const Subject& subject, const Value& merge, Problems& problems)
   }
 }
 
+// A list of overrides often names more clusters than one installation has, and a selector or a pattern is
+// expected to. So where other objects give the rows, only a list of which nothing matches is a fault.
+void check_unmatched_rows(const Subject& subject, Problems& problems) {
+  std::map<std::string, std::vector<const render::Remark*>> by_child;
+  for (const auto* remark : remarks_of(subject, {render::Remark::Kind::unmatched_merge_row})) {
+    const auto path = remark->place.path.dotted();
+    by_child[path.substr(0, path.rfind(".elements["))].push_back(remark);
+  }
+  const bool self_contained = std::ranges::count(made_of_lists(subject.generators), false) == 0;
+  for (const auto& [child, remarks] : by_child) {
+    auto problem = problem_from(subject, *remarks.front(),
+                                "give the row the key of one in the first generator, or remove it");
+    if (remarks.size() > 1)
+      problem.message += fmt::format(", like {} after it", text::counted(remarks.size() - 1, "row"));
+    const auto* list = find(subject.object.root(), remarks.front()->place.path.parent());
+    const bool none_matches = child.ends_with(".list") && list && list->items().size() == remarks.size();
+    if (!self_contained && !none_matches) problem.at_most = Severity::note;
+    problems.push_back(std::move(problem));
+  }
+}
+
 void check(const Subject& subject, Problems& problems) {
   using Kind = render::Remark::Kind;
   const auto absent = remarks_of(subject, {Kind::absent_merge_key});
@@ -48,14 +72,7 @@ void check(const Subject& subject, Problems& problems) {
     if (entry.value.find("merge") && !subject.rendered->unknowns.empty())
       check_names(subject, entry.value["merge"], problems);
   }
-  if (!problems.empty()) return;
-  for (const auto* remark : remarks_of(subject, {Kind::unmatched_merge_row})) {
-    auto problem =
-        problem_from(subject, *remark, "give the row the key of one in the first generator, or remove it");
-    // Overrides from a broad selector or pattern are expected to cover more than the first generator does.
-    if (!text::contains(remark->place.path.dotted(), ".list")) problem.at_most = Severity::note;
-    add_once(problems, std::move(problem));
-  }
+  if (problems.empty()) check_unmatched_rows(subject, problems);
 }
 
 }  // namespace

@@ -65,7 +65,9 @@ Problem misplaced(const Subject& subject, const Entry& entry) {
     return {member,
             fmt::format("{} is read only as {}", text::printable(member.key),
                         is_label ? "an annotation, not as a label" : "a label, not as an annotation"),
-            is_label ? "move it from labels to annotations" : "move it from annotations to labels"};
+            is_label ? "move it from labels to annotations" : "move it from annotations to labels",
+            // Argo CD writes this label itself where it needs it, so nothing is lost.
+            member.key.ends_with("/instance") ? Severity::note : Severity::warning};
   }
   if (!entry.template_kind.empty() &&
       (read_on == ReadOn::deployed || read_on == ReadOn::deployed_or_any_application)) {
