@@ -63,6 +63,7 @@ extern const Rule missing_cluster;
 extern const Rule duplicate_cluster;
 extern const Rule rollout_steps;
 extern const Rule progressive_syncs_off;
+extern const Rule unknown_kind;
 }  // namespace checks
 
 std::span<const Rule> all_rules() {
@@ -122,6 +123,7 @@ std::span<const Rule> all_rules() {
       duplicate_cluster,
       rollout_steps,
       progressive_syncs_off,
+      unknown_kind,
   };
   return rules;
 }

@@ -31,12 +31,15 @@ bool awaits_substitution(const Value* value) {
 std::string describe(const Reach& reach, const render::Result* rendered) {
   constexpr std::size_t most_named = 3;
   std::vector<std::string> names;
+  std::size_t covered = 0;
   for (const auto index : reach.first) {
-    if (index >= rendered->applications.size() || names.size() == most_named) break;
-    names.push_back(text::quote(rendered->applications[index].name()));
+    if (index >= rendered->applications.size() || covered == most_named) break;
+    ++covered;
+    auto name = text::quote(rendered->applications[index].name());
+    if (!text::is_one_of(name, names)) names.push_back(std::move(name));
   }
   if (names.empty()) return "";
-  if (reach.count > names.size()) names.push_back(fmt::format("{} more", reach.count - names.size()));
+  if (reach.count > covered) names.push_back(fmt::format("{} more", reach.count - covered));
   return fmt::format(" ({}: {})", text::counted(reach.count, "Application"), text::listed(names));
 }
 

@@ -31,6 +31,15 @@ TEST(Fields, AreNamedWithThePlaceTheyBelong) {
   });
 }
 
+TEST(Objects, NeedTheirKindAndAName) {
+  expect_findings({
+      {"{kind: AppProject, metadata: {name: null}}", "error[missing-field] metadata.name"},
+      {"{kind: Application, apiVersion: argoproj.io/v1}", "error[unknown-kind] apiVersion"},
+      {"{kind: Rollout, apiVersion: argoproj.io/v1alpha1}", ""},
+      {"{kind: Application, apiVersion: app.k8s.io/v1beta1}", ""},
+  });
+}
+
 TEST(Fields, MustHaveTheirType) {
   expect_findings({
       {"{kind: Application, spec: {source: {targetRevision: 1.10}}}", "error[field-type]*in quotes"},

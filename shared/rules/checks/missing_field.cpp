@@ -14,6 +14,13 @@ bool will_be_defaulted(const Subject& subject, const Deviation& deviation) {
 }
 
 void check(const Subject& subject, Problems& problems) {
+  const auto& metadata = subject.object.metadata();
+  // invalid-name covers Applications, a set's included.
+  const bool needs_name = shape_of(subject.role()) && subject.role() != model::Role::application;
+  if (needs_name && metadata.is_map() && !says_anything(metadata["name"]) && !metadata.find("generateName")) {
+    problems.push_back(
+        {{metadata, {"name"}}, "the object has no name, so the API server refuses it", "add metadata.name"});
+  }
   for (const auto& deviation : subject.deviations) {
     if (deviation.kind != Deviation::Kind::missing_field) continue;
     const std::string name(deviation.missing->name);
