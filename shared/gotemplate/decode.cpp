@@ -46,6 +46,7 @@ Value decode(std::string_view text, std::string_view marks, Reader read, Budget&
 }  // namespace
 
 Value decode_json(std::string_view text, Budget& budget) {
+  budget.step(text.size());
   return decode(text::to_valid_utf8(text), ",[{", document::read_json, budget);
 }
 

@@ -47,9 +47,8 @@ struct Escaped {
 std::optional<char32_t> take_digits(std::string_view& text, std::size_t count, int base) {
   if (text.size() < count) return std::nullopt;
   std::uint32_t code = 0;
-  if (std::from_chars(text.data(), text.data() + count, code, base).ptr != text.data() + count) {
-    return std::nullopt;
-  }
+  const auto digits = text.substr(0, count);
+  if (std::from_chars(digits.begin(), digits.end(), code, base).ptr != digits.end()) return std::nullopt;
   text.remove_prefix(count);
   return code;
 }

@@ -40,7 +40,7 @@ class Execution {
       result.error = evaluator_.completed(std::move(failure.error));
       if (result.is_unknown() && program_.changes_data) forget_maps(data_);
       // Unwinding takes time too, most of all from the greatest depth.
-      budget_.step_after(result.error->kind == Error::Kind::budget_spent ? 200'000 : 100);
+      budget_.step_after(result.error->kind == Error::Kind::budget_spent ? 200'000 : 400);
     }
     if (!settle_changes()) budget_.release_to(std::min(allocated, budget_.allocated()));
     return result;

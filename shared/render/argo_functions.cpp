@@ -24,7 +24,7 @@ using gotemplate::Value;
 
 constexpr std::size_t longest_name = 253;
 
-const Value& converted(const Value& value, std::string_view type) {
+Value converted(const Value& value, std::string_view type) {
   if (value.type_name() == type) return value;
   fail(fmt::format("interface conversion: interface {{}} is {}, not {}",
                    value.is_null() ? "nil" : value.type_name(), type));
@@ -34,10 +34,10 @@ Value slugify_arguments(const Call& call) {
   if (call.size() == 0) return "";
   const auto most = call.size() > 1 ? converted(call[0], "int").whole() : 50;
   const bool smart = call.size() <= 2 || converted(call[1], "bool").flag();
-  const auto name = converted(call.arguments.back(), "string").text();
+  const auto name = converted(call.arguments.back(), "string");
   if (!smart && most < 0) fail(fmt::format("runtime error: slice bounds out of range [:{}]", most));
-  call.budget.step(std::min(name.size(), longest_name));
-  return slugify(name, most, smart);
+  call.budget.step(std::min(name.text().size(), longest_name));
+  return slugify(name.text(), most, smart);
 }
 
 /// The number that the text starts with, continued from `lead`, and how many digits it has.
@@ -82,6 +82,10 @@ void pay_for_scalar(std::string_view text, std::size_t depth, Budget& budget) {
 
 // Argo CD writes JSON and reads that as YAML, which refuses some characters that JSON leaves unescaped.
 void check_characters(std::string_view text) {
+  // go-yaml and libyaml close the quotes after these in different columns.
+  if (text.ends_with("\u2028") || text.ends_with("\u2029")) {
+    gotemplate::unsupported("text that ends in a line or paragraph separator");
+  }
   for (const auto& character : gotemplate::Characters(text)) {
     const auto code = character.code;
     if (code == 0x85) gotemplate::unsupported("the character U+0085");

@@ -223,7 +223,7 @@ func (g *generator) operand(sort string, depth int) string {
 		if depth >= 0 && g.chance(30) {
 			return "(" + g.call("list", signature{"any...", "comparable..."}, depth) + ")"
 		}
-		return pick(g, "$.list", "$.list", "$.segments")
+		return pick(g, "$.list", "$.list", "$.list", "$.segments", "$.segments", "$.clusters")
 	case "map":
 		if depth >= 0 && g.chance(30) {
 			return g.function("dict", depth)
@@ -323,6 +323,7 @@ func (g *generator) data() string {
 		"a": g.jsonValue(2), "b": g.jsonValue(2), "null": nil, "text": g.text("string"), "number": g.float(),
 		"list": g.jsonList(2), "map": g.jsonMap(3), "other": g.jsonMap(3),
 		"labels":   map[string]string{"a": g.text("string"), g.text("key"): ""},
+		"clusters": []any{g.jsonMap(1), g.jsonMap(1)},
 		"segments": strings.Split(g.text("path"), "/"),
 	})
 }

@@ -53,17 +53,19 @@ func (b *boundedBuffer) Write(text []byte) (int, error) {
 	return b.Buffer.Write(text)
 }
 
-// decode gives two members the types that Argo CD's generators give them.
+// decode gives three members the types that Argo CD's generators give them.
 func decode(text string) map[string]any {
 	var typed struct {
 		Labels   map[string]string
 		Segments []string
+		Clusters []map[string]any
 	}
 	var data map[string]any
 	if err := errors.Join(json.Unmarshal([]byte(text), &data), json.Unmarshal([]byte(text), &typed)); err != nil {
 		log.Fatal(err)
 	}
 	data["labels"], data["segments"] = typed.Labels, slices.Clip(typed.Segments)
+	data["clusters"] = slices.Clip(typed.Clusters)
 	return data
 }
 

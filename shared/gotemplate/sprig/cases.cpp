@@ -11,6 +11,7 @@ namespace {
 /// `change` is given each character and the one before it, which for the first is a space.
 template <typename Change>
 Value mapped(const Call& call, Change change) {
+  call.budget.step(call.text(0).size() / 2);
   Writer out(call.budget);
   char32_t previous = ' ';
   for (const auto& character : Characters(call.text(0))) {

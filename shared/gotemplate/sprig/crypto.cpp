@@ -28,7 +28,7 @@ void check(bool succeeded) {
 
 template <const EVP_MD* (*Algorithm)()>
 Value digest(const Call& call) {
-  call.budget.step(80);
+  call.budget.step(120);
   std::array<unsigned char, EVP_MAX_MD_SIZE> sum{};
   unsigned size = 0;
   check(EVP_Digest(call.text(0).data(), call.text(0).size(), sum.data(), &size, Algorithm(), nullptr) == 1);
@@ -73,7 +73,7 @@ std::string big_endian(std::uint64_t number) {
 Value derive_password(const Call& call) {
   const auto shapes = text::split_items(shapes_for(call.text(1)), ' ');
   if (shapes.empty()) return fmt::format("cannot find password template {}", call.text(1));
-  call.budget.step(6'000'000);  // scrypt is slow on purpose.
+  call.budget.step(8'000'000);  // scrypt is slow on purpose.
   const auto scoped = [](std::string_view name) {
     return fmt::format("com.lyndir.masterpassword{}{}", big_endian(name.size()), name);
   };

@@ -94,7 +94,7 @@ Value omit(const Call& call) {
   return kept;
 }
 
-const Value& converted(const Value& value, Type type) {
+Value converted(const Value& value, Type type) {
   require_known(value);
   if (value.type() == type) return value;
   fail(fmt::format("interface conversion: interface {{}} is {}, not {}",
@@ -103,14 +103,16 @@ const Value& converted(const Value& value, Type type) {
 
 Value dig(const Call& call) {
   if (call.size() < 3) fail("dig needs at least three arguments");
-  const auto* reached = &converted(call.arguments.back(), Type::map);
+  auto reached = converted(call.arguments.back(), Type::map);
   const auto path = call.arguments.first(call.size() - 2);
   for (const auto& key : path) call.budget.scan(converted(key, Type::string).text().size());
   for (const auto& key : path) {
-    reached = converted(*reached, Type::map).find(key.text());
-    if (reached == nullptr) return call[call.size() - 2];
+    const auto map = converted(reached, Type::map);
+    const auto* found = map.find(key.text());
+    if (found == nullptr) return call[call.size() - 2];
+    reached = *found;
   }
-  return *reached;
+  return reached;
 }
 
 // The rules of mergo, which sprig uses. What is empty in the target counts as absent.

@@ -134,10 +134,10 @@ std::int64_t to_int64(const Value& value, Budget& budget) {
   if (!value.is_string()) return value.flag() ? 1 : plain(value).whole();
   auto text = value.text();
   budget.step(4 + text.size());
-  if (const auto point = text.find_last_not_of('0');
-      text.ends_with('0') && point != text.npos && text[point] == '.') {
-    text = text.substr(0, point);
-  }
+  // A final ".0" or ".00" is dropped, and any points after it.
+  const auto last_zero = text.find_last_not_of('.');
+  const auto point = text.find_last_not_of('0', last_zero);
+  if (point < last_zero && text[point] == '.') text = text.substr(0, point);
   return parse_integer(text).value_or(0);
 }
 

@@ -118,6 +118,11 @@ const Compiled& compile(std::string_view pattern, Budget& budget) {
   return found->second;
 }
 
+std::string valid_copy(std::string_view text, Budget& budget) {
+  budget.step(text.size() / 2);
+  return text::to_valid_utf8(text);
+}
+
 // The matches of a call's first argument in its second, found one after another by Go's rules.
 class Matches {
  public:
@@ -125,7 +130,7 @@ class Matches {
       : compiled_(compile(call.text(0), call.budget)),
         budget_(call.budget),
         original_(call.text(1)),
-        searched_(text::to_valid_utf8(original_)),
+        searched_(valid_copy(original_, call.budget)),
         groups_(with_groups ? compiled_.translation.names.size() : 1) {
     if (!compiled_.ok()) {
       fail("error parsing regexp: " +

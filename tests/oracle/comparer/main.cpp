@@ -33,8 +33,12 @@ std::string bytes_of(const document::Value& encoded) {
 
 Result run(const document::Value& test) {
   const auto data = gotemplate::from_document(document::read_json(test["data"].text()));
-  const auto segments = data.find("segments")->items();
-  data.set("segments", {Value::List(segments.begin(), segments.end()), Value::Type::string_list});
+  const auto retype = [&](std::string_view key, Value::Type type) {
+    const auto items = data.find(key)->items();
+    data.set(key, {Value::List(items.begin(), items.end()), type});
+  };
+  retype("segments", Value::Type::string_list);
+  retype("clusters", Value::Type::map_list);
   data.set("labels", {data.find("labels")->members(), Value::Type::string_map});
   gotemplate::Budget budget;
   return gotemplate::Template::parse(bytes_of(test["template"]), render::argo_functions())
