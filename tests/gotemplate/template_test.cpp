@@ -63,6 +63,7 @@ TEST(Template, ErrorsHaveAKindANameAndAPlace) {
       {"{{ $x }}", Kind::syntax, "", "$x", R"(undefined variable "$x")"},
       {"é{{ lower .map.c.d }}", Kind::missing_key, "c", ".map.c.d", R"(map has no entry for key "c")"},
       {"{{ .name.x }}", Kind::no_such_field, "x", ".name.x", "can't evaluate field x in type string"},
+      {"{{ coalesce.x }}", Kind::field_of_nil, "x", "coalesce.x", "nil pointer evaluating interface {}.x"},
       {"{{ .nothing.x }}", Kind::field_of_nil, "x", ".nothing.x", "nil pointer evaluating interface {}.x"},
       {"{{ trunc .count .name }}", Kind::wrong_argument, "trunc", ".count",
        "wrong type for value; expected int; got float64"},
@@ -169,8 +170,8 @@ TEST(Unknown, LeavesDataAloneWhenEveryChangeIsCertain) {
 }
 
 TEST(Unknown, CoversWhatIsNotReproduced) {
-  for (const auto* text : {"{{ 1i }}", R"({{ printf "%p" .map }})", "{{ slice .list 0 4 }}",
-                           R"({{ (toDate "" "").Location }})"}) {
+  for (const auto* text : {"{{ 1i }}", R"({{ fromJson "[5e324, 1]" }})", R"({{ printf "%p" .map }})",
+                           "{{ slice .list 0 4 }}", R"({{ (toDate "" "").Location }})"}) {
     const auto result = run(text);
     ASSERT_TRUE(result.error) << text;
     EXPECT_EQ(result.error->kind, Kind::unsupported) << text;

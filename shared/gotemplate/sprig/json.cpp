@@ -3,6 +3,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include "gotemplate/decode.hpp"
 #include "gotemplate/format.hpp"
@@ -108,14 +109,22 @@ Value decode(const Call& call) {
   return decode_json(call.text(0), call.budget);
 }
 
+Value decode_or_nil(const Call& call) {
+  auto value = or_else({}, call.budget, [&] { return decode(call); });
+  // Go reads on past a number that is too large, and sprig keeps the rest.
+  static const RE2 huge_number(R"(\d[eE]\+?\d{3}|\d{200})");
+  if (value.type() == Value::Type::missing && RE2::PartialMatch(call.text(0), huge_number)) {
+    unsupported("JSON with a number beyond float64");
+  }
+  return value;
+}
+
 }  // namespace
 
 void add_json(Functions& functions) {
   using enum Parameter;
   functions.add({
-      {"fromJson",
-       {string},
-       [](const Call& call) { return or_else({}, call.budget, [&] { return decode(call); }); }},
+      {"fromJson", {string}, decode_or_nil},
       {"mustFromJson", {string}, decode},
       {"mustToJson", {any}, encode<Style::compact>},
       {"mustToPrettyJson", {any}, encode<Style::pretty>},

@@ -9,7 +9,7 @@ namespace {
 
 Value coalesce(const Call& call) {
   const auto found = std::ranges::find_if(call.arguments, is_true);
-  return found == call.arguments.end() ? Value() : *found;
+  return found == call.arguments.end() ? Value(nullptr) : *found;
 }
 
 Value type_is_like(const Call& call) {
