@@ -49,7 +49,9 @@ void check_unmatched_rows(const Subject& subject, Problems& problems) {
                                 "give the row the key of one in the first generator, or remove it");
     if (remarks.size() > 1)
       problem.message += fmt::format(", like {} after it", text::counted(remarks.size() - 1, "row"));
-    const auto* list = find(subject.object.root(), remarks.front()->place.path.parent());
+    auto elements = remarks.front()->place.path;
+    while (elements.dotted().size() > (child + ".elements").size()) elements = elements.parent();
+    const auto* list = find(subject.object.root(), elements);
     const bool none_matches = child.ends_with(".list") && list && list->items().size() == remarks.size();
     if (!self_contained && !none_matches) problem.at_most = Severity::note;
     problems.push_back(std::move(problem));
