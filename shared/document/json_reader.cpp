@@ -50,6 +50,29 @@ class PositionCounter {
   Position position_{1, 1};
 };
 
+// Go reads half a surrogate pair as U+FFFD, which RapidJSON refuses. The two escapes are of one length, so
+// positions stay.
+std::string with_lone_surrogates_replaced(std::string_view text) {
+  constexpr std::size_t escape_size = 6;
+  const auto is_half = [&](std::size_t at, std::string_view second_digits) {
+    return at + escape_size <= text.size() && text.substr(at, 2) == "\\u" &&
+           text::contains("dD", text.substr(at + 2, 1)) &&
+           text::contains(second_digits, text.substr(at + 3, 1)) &&
+           text::parse_prefixed(std::string("0x").append(text.substr(at + 2, 4)));
+  };
+  constexpr std::string_view high = "89abAB";
+  constexpr std::string_view low = "cdefCDEF";
+  std::string mended(text);
+  for (auto at = text.find('\\'); at != std::string_view::npos; at = text.find('\\', at + 2)) {
+    if (is_half(at, high) && is_half(at + escape_size, low)) {
+      at += escape_size;
+    } else if (is_half(at, high) || is_half(at, low)) {
+      mended.replace(at, escape_size, "\\ufffd");
+    }
+  }
+  return mended;
+}
+
 class JsonReader {
  public:
   JsonReader(std::string_view text, const Limits& limits)
@@ -142,7 +165,9 @@ class JsonReader {
 }  // namespace
 
 void read_json_values(std::string_view text, const Limits& limits, std::vector<Document>& documents) {
-  JsonReader reader(text, limits);
+  const bool has_surrogates = text::contains(text, "\\ud") || text::contains(text, "\\uD");
+  const auto mended = has_surrogates ? with_lone_surrogates_replaced(text) : "";
+  JsonReader reader(has_surrogates ? mended : text, limits);
   while (!reader.at_end()) documents.push_back(reader.next());
 }
 

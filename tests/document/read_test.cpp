@@ -114,6 +114,10 @@ TEST(Limits, RefuseAnAliasBombAndAnOversizedText) {
   EXPECT_THAT(only_error("a: 1234", {.bytes = 4}).what(), HasSubstr("larger than"));
 }
 
+TEST(ReadJson, ReadsHalfASurrogatePairAsGoDoes) {
+  EXPECT_EQ(read_json(R"("\ud83d\ude00 \ud800 \uDC00 \\ud800")"), "😀 \uFFFD \uFFFD \\ud800");
+}
+
 TEST(ReadJson, TakesExactlyOneValue) {
   EXPECT_EQ(read_json(" 9007199254740993 ").integer(), 9007199254740993);
   for (const auto* bad : {"", "{} {}", "{a: 1}", "1e999", "[1,]"})
