@@ -120,7 +120,7 @@ Value Evaluator::term(const Operand& operand, const Value& dot) {
         execution_error(fmt::format("{} overflows int", program_.text_of(operand.extent)));
       }
       return operand.constant;
-    case Kind::complex: unsupported("a complex number");
+    case Kind::complex: unsupported("a complex number with no imaginary part");
     case Kind::nil: execution_error("nil is not a command");
     case Kind::dot: return dot;
     case Kind::variable: return variable(operand.variable);

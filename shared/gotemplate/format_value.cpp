@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "gotemplate/complex.hpp"
 #include "gotemplate/format.hpp"
 #include "gotemplate/literals.hpp"
 #include "gotemplate/object.hpp"
@@ -101,6 +102,7 @@ class Printer {
     out_.budget().step(2);
     if (value.is_integer()) return write_integer(out_, value, directive_);
     if (value.is_float()) return write_float(out_, value.real(), directive_);
+    if (const auto* number = object_as<Complex>(value)) return number->write(out_, directive_);
     if (const auto* object = value.object()) return this->object(*object);
     if (directive_.verb != 'v' && directive_.verb != 't') return false;
     write_padded(out_, value.flag() ? "true" : "false", directive_);

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "gotemplate/complex.hpp"
 #include "gotemplate/literals.hpp"
 #include "text/strings.hpp"
 
@@ -56,12 +57,14 @@ Value number_constant(const Token& token) {
   return *number;
 }
 
-void check_complex(const Token& token) {
+std::complex<double> complex_constant(const Token& token) {
   const auto parts = token.text.substr(0, token.text.size() - 1);
-  if (parse_float(parts)) return;
+  if (const auto imaginary = parse_float(parts)) return {0, *imaginary};
   for (auto sign = parts.find_first_of("+-", 1); sign != std::string_view::npos;
        sign = parts.find_first_of("+-", sign + 1)) {
-    if (parse_float(parts.substr(0, sign)) && parse_float(parts.substr(sign))) return;
+    const auto real = parse_float(parts.substr(0, sign));
+    const auto imaginary = parse_float(parts.substr(sign));
+    if (real && imaginary) return {*real, *imaginary};
   }
   syntax_error(token.extent(), "illegal number syntax: " + quoted(token.text));
 }
@@ -194,8 +197,10 @@ void PipelineParser::term(Operand& operand, Scope& scope) {
     }
     case Kind::number:
       if (token.text.ends_with('i')) {
-        check_complex(token);
-        operand.kind = Operand::Kind::complex;
+        const auto number = complex_constant(token);
+        operand.constant = Value::object(std::make_shared<Complex>(number));
+        // Go lets one with no imaginary part pass for a real or an integer, as each use requires.
+        if (number.imag() == 0) operand.kind = Operand::Kind::complex;
       } else {
         operand.constant = number_constant(token);
       }

@@ -15,6 +15,8 @@ TEST(Template, PrintsAsGoDoes) {
       {"{{ .name }}-{{ .map.a.deep }}", "web-x"},
       {"{{ .count }} {{ .large }} {{ 1000000 }} {{ 'a' }} {{ 0x10 }}", "3 1e+06 1000000 97 16"},
       {"{{ .nothing }} {{ .list }} {{ .map }}", "<no value> [a 1.5 <nil>] map[a:map[deep:x] b:2]"},
+      {R"({{ 1-2.5i }} {{ printf "%.1f %T %d" 2i 2i 2i }})",
+       "(1-2.5i) (0.0+2.0i) complex128 %!d(complex128=(0+2i))"},
       {"a \r\n{{- /* gone */ -}}\r\n b {{- 1 }} {{-1}}", "ab1 -1"},
       {R"({{ printf "%-4s|%05.1f|%d|%q" .name 2.55 .count "é\n" }})", R"(web |002.5|%!d(float64=3)|"é\n")"},
   });
@@ -170,7 +172,7 @@ TEST(Unknown, LeavesDataAloneWhenEveryChangeIsCertain) {
 }
 
 TEST(Unknown, CoversWhatIsNotReproduced) {
-  for (const auto* text : {"{{ 1i }}", R"({{ fromJson "[5e324, 1]" }})", R"({{ printf "%p" .map }})",
+  for (const auto* text : {"{{ 0i }}", R"({{ fromJson "[5e324, 1]" }})", R"({{ printf "%p" .map }})",
                            "{{ slice .list 0 4 }}", R"({{ (toDate "" "").Location }})"}) {
     const auto result = run(text);
     ASSERT_TRUE(result.error) << text;
