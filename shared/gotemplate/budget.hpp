@@ -56,6 +56,7 @@ class Budget {
 
   const Limits& limits() const { return limits_; }
   std::size_t steps() const { return steps_; }
+  std::size_t output() const { return output_; }
   std::size_t allocated() const { return allocated_; }
   /// Notes that everything allocated since `allocated()` gave `mark` has been freed. An execution does
   /// so itself, unless it stored something in its data; then the caller may, once it drops the data.

@@ -54,6 +54,16 @@ void Meter::hold_applications(std::size_t count, std::size_t bytes_each) {
   step(bytes / bytes_per_step);
 }
 
+void Meter::foresee(const Reading& start, std::size_t rounds) const {
+  const auto now = reading();
+  const auto check = [&](std::size_t Reading::* amount, std::size_t limit, std::string_view unit) {
+    if (now.*amount + (now.*amount - start.*amount) * rounds > limit) spent(limit, unit);
+  };
+  check(&Reading::steps, limits_.templates.steps, "steps");
+  check(&Reading::output_bytes, limits_.templates.output_bytes, "bytes of output");
+  check(&Reading::application_bytes, limits_.application_bytes, "bytes of Applications");
+}
+
 document::Value Meter::read(std::string_view text, Syntax syntax) {
   const auto allowed = limits_.templates.allocated_bytes / allocation_per_text_byte;
   if (text.size() > allowed) spent(allowed, "bytes in one YAML text");

@@ -28,6 +28,17 @@ class Meter {
   void hold_rows(std::size_t count, std::size_t members_each);
   void hold_applications(std::size_t count, std::size_t bytes_each);
 
+  struct Reading {
+    std::size_t steps;
+    std::size_t output_bytes;
+    std::size_t application_bytes;
+  };
+
+  Reading reading() const { return {budget_.steps(), budget_.output(), application_bytes_}; }
+  /// Stops now if `rounds` more of what was spent since `start` would pass a limit, rather than after making
+  /// nearly all that the limits allow.
+  void foresee(const Reading& start, std::size_t rounds) const;
+
   /// Reads text that a template or a repository gave. Throws document::ReadError if it is malformed.
   document::Value read(std::string_view text, Syntax syntax = Syntax::yaml);
 

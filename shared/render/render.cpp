@@ -18,6 +18,7 @@ using document::Path;
 using document::Value;
 
 constexpr std::size_t steps_per_failure = 200;
+constexpr std::size_t sample_rows = 4096;
 
 /// Runs one piece of work, so that its failure or an unknown value in it does not hide the next piece's.
 template <typename Work>
@@ -42,7 +43,12 @@ void render_generator(const Value& spec, std::size_t index, const Entry& entry, 
     ApplicationMaker maker(spec, index, kind, context);
     const auto generated = generate(entry, kind, maker.changes_rows(), context);
     maker.expect(generated.rows.size());
-    for (const auto& each : generated.rows) attempt(context, path, [&] { maker.make(each.row); });
+    const auto start = context.meter.reading();
+    std::size_t made = 0;
+    for (const auto& each : generated.rows) {
+      attempt(context, path, [&] { maker.make(each.row); });
+      if (++made == sample_rows) context.meter.foresee(start, generated.rows.size() / sample_rows - 1);
+    }
   });
 }
 

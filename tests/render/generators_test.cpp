@@ -314,5 +314,24 @@ TEST(Budget, MakesTheSetUnknown) {
   }
 }
 
+TEST(Budget, StopsEarlyAtARateThatCannotLast) {
+  const auto steps_until_stop = [](int second_count) {
+    const auto rows = [](int count) {
+      std::string elements;
+      for (int index = 0; index < count; ++index) elements += "{a: b}, ";
+      return list(elements);
+    };
+    const auto rendered = run({.generators = matrix(rows(100), rows(second_count)),
+                               .name = "{{ range 20 }}x{{ end }}",
+                               .options = {{{.output_bytes = 160'000}}}});
+    return std::pair(rendered.outcome(), rendered.steps);
+  };
+  const auto [within, steps_for_all] = steps_until_stop(80);
+  const auto [beyond, steps_for_sample] = steps_until_stop(125);
+  EXPECT_EQ(within, Outcome::rendered);
+  EXPECT_EQ(beyond, Outcome::unknown);
+  EXPECT_LT(steps_for_sample, steps_for_all);
+}
+
 }  // namespace
 }  // namespace appset::render
