@@ -5,6 +5,10 @@ namespace appset::plugin {
 // Each is defined in the file of its name under commands/.
 std::unique_ptr<Command> make_validate();
 std::unique_ptr<Command> make_render();
+std::unique_ptr<Command> make_list();
+std::unique_ptr<Command> make_tree();
+std::unique_ptr<Command> make_health();
+std::unique_ptr<Command> make_dump();
 std::unique_ptr<Command> make_defaults();
 std::unique_ptr<Command> make_rules();
 std::unique_ptr<Command> make_explain();
@@ -13,6 +17,10 @@ std::span<const CommandEntry> all_commands() {
   static constexpr CommandEntry commands[] = {
       {"validate", "Check ApplicationSets, Applications, projects and Argo CD's annotations", make_validate},
       {"render", "Print the Applications that ApplicationSets generate", make_render},
+      {"list", "List ApplicationSets, one a line", make_list},
+      {"tree", "Show a set, its Applications and their resources", make_tree},
+      {"health", "Give Argo CD's verdict on any object, or test health scripts", make_health},
+      {"dump", "Write the state of Argo CD to a file with no credentials in it", make_dump},
       {"defaults", "Show what the webhook would add to objects", make_defaults},
       {"rules", "List the rules", make_rules},
       {"explain", "Explain one rule, with a bad and a good example", make_explain},

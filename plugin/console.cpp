@@ -5,8 +5,10 @@
 #include <iostream>
 
 #include <fmt/format.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "text/strings.hpp"
 #include "text/unicode.hpp"
 
 namespace appset::plugin {
@@ -17,12 +19,24 @@ std::string_view environment(const char* name) {
   return value ? value : "";
 }
 
+bool locale_is_utf8() {
+  for (const auto* name : {"LC_ALL", "LC_CTYPE", "LANG"}) {
+    if (!environment(name).empty()) return text::contains(text::ascii_lower(environment(name)), "utf");
+  }
+  return false;
+}
+
 }  // namespace
 
 Console Console::standard() {
-  const bool coloured =
-      isatty(STDOUT_FILENO) && environment("NO_COLOR").empty() && environment("TERM") != "dumb";
-  return {std::cout, std::cerr, coloured};
+  const bool terminal = isatty(STDOUT_FILENO) && environment("TERM") != "dumb";
+  return {std::cout, std::cerr, terminal && environment("NO_COLOR").empty(), terminal, locale_is_utf8()};
+}
+
+ScreenSize Console::size() const {
+  winsize window{};
+  if (!terminal || ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) != 0) return {};
+  return {window.ws_col, window.ws_row};
 }
 
 std::string Console::paint(Colour colour, std::string_view text) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <iosfwd>
 #include <string>
 #include <string_view>
@@ -8,15 +9,25 @@ namespace appset::plugin {
 
 enum class Colour { bold, dim, red, yellow, green, blue };
 
+/// In cells; 0 where there is no limit.
+struct ScreenSize {
+  std::size_t columns = 0;
+  std::size_t rows = 0;
+};
+
 /// Results go to `out`, everything else to `err`.
 struct Console {
   std::ostream& out;
   std::ostream& err;
   bool coloured = false;  ///< Of `out`.
+  bool terminal = false;  ///< Whether `out` is one that can move its cursor.
+  bool unicode = true;    ///< Whether the locale's encoding is UTF-8.
 
   /// The process's own streams, coloured only on a terminal and without NO_COLOR.
   static Console standard();
 
+  /// As it is now: the user may resize the window.
+  ScreenSize size() const;
   std::string paint(Colour colour, std::string_view text) const;
   /// One line on `err`. Users' text in it cannot steer the terminal.
   void tell(std::string_view line) const;

@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "document/expect.hpp"
+#include "files/io.hpp"
 #include "kube/listing.hpp"
 #include "plugin/report/skipped.hpp"
+#include "status/dump/record.hpp"
 #include "text/unicode.hpp"
 
 namespace appset::plugin {
@@ -16,6 +19,25 @@ Loaded loaded_from(kube::Listing listing, Console& console) {
                 .world_has_decisions = listing.has_decisions};
   for (auto& object : listing.chosen) loaded.manifests.push_back({std::move(object)});
   return loaded;
+}
+
+/// A dump is then as partial as the listing that it was made from, and no more.
+void take_dump_records(std::vector<model::Manifest>& manifests, Loaded& loaded, const Console& console) {
+  std::vector<model::ObjectPtr> records;
+  std::erase_if(manifests, [&](const model::Manifest& manifest) {
+    const bool record = status::is_dump_record(*manifest.object);
+    if (record) records.push_back(manifest.object);
+    return record;
+  });
+  for (const auto& record : records) {
+    try {
+      document::expect_format(record->root(), record->kind());
+    } catch (const document::ReadError& error) {
+      throw files::InputError(record->source()->name(), error);
+    }
+  }
+  loaded.gaps = status::apply_dump_records(records, loaded.world);
+  for (const auto& gap : loaded.gaps) console.tell("when the dump was made: " + gap);
 }
 
 }  // namespace
@@ -37,6 +59,7 @@ Loaded Input::load(Console& console, Reach reach) const {
   auto loaded = live_
                     ? loaded_from(kube::list_world(client(), fallback_namespace(), files.objects()), console)
                     : Loaded{.world = model::World::from_files(files.objects())};
+  if (!live_) take_dump_records(files.manifests, loaded, console);
   loaded.manifests = std::move(files.manifests);
   loaded.skipped = std::move(files.skipped);
   return loaded;

@@ -44,6 +44,8 @@ class Input {
   kube::Client& client() const { return cluster_.client(); }
   /// The namespace asked about on the cluster: that of -n, or else the context's. Empty with -A.
   std::string cluster_namespace() const;
+  /// The namespace to report on; empty for all. Files are reported on whole, unless -n is given.
+  std::string scope() const { return uses_cluster() || all_namespaces_ ? cluster_namespace() : namespace_; }
   const std::vector<std::string>& paths() const { return paths_; }
   /// The namespace of objects in files that name none.
   std::string fallback_namespace() const;

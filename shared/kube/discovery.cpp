@@ -17,6 +17,8 @@ std::vector<Resource> ask_for_resources(Client& client, const std::string& api_v
       if (std::ranges::count(entry["verbs"].items(), "list", &Value::text) == 0) continue;
       resources.push_back({api_version, std::string(entry["kind"].text()), std::string(entry["name"].text()),
                            entry["namespaced"].is_true()});
+      for (const auto& name : entry["shortNames"].items())
+        resources.back().short_names.emplace_back(name.text());
     }
   } catch (const Error& error) {
     if (error.cause() != Error::Cause::no_resource) throw;
@@ -49,9 +51,26 @@ std::optional<Resource> Discovery::find(std::string_view group, std::string_view
   for (const auto& version : versions(group)) {
     for (const auto& resource : resources(version)) {
       if (text::equal_ignoring_case(resource.kind, name) ||
-          text::equal_ignoring_case(resource.plural, name)) {
+          text::equal_ignoring_case(resource.plural, name) || text::is_one_of(name, resource.short_names)) {
         return resource;
       }
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Resource> Discovery::resolve(std::string_view typed) {
+  if (const auto dot = typed.find('.'); dot != std::string_view::npos) {
+    return find(typed.substr(dot + 1), typed.substr(0, dot));
+  }
+  if (auto core = find("", typed)) return core;
+  if (!groups_) groups_ = client_.get_path("/apis");
+  for (const auto& served : (*groups_)["groups"].items()) {
+    try {
+      if (auto found = find(served["name"].text(), typed)) return found;
+    } catch (const Error& error) {
+      // One aggregated API that is down must not hide the others.
+      if (error.cause() != Error::Cause::unavailable) throw;
     }
   }
   return std::nullopt;

@@ -21,6 +21,8 @@ class Discovery {
   const std::vector<Resource>& resources(const std::string& api_version);
   /// In the most preferred version that has it. `name` is a kind or a plural, in any case.
   std::optional<Resource> find(std::string_view group, std::string_view name);
+  /// As a user writes it for kubectl: `deploy`, `Deployment`, `deployments.apps`.
+  std::optional<Resource> resolve(std::string_view typed);
 
  private:
   Client& client_;

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace appset::kube {
 
@@ -11,6 +12,7 @@ struct Resource {
   std::string kind;
   std::string plural;
   bool namespaced = true;
+  std::vector<std::string> short_names;
 
   std::string_view group() const;
   /// "applications.argoproj.io", "secrets".

@@ -91,4 +91,11 @@ std::string format_time(Time time) {
                      clock.seconds().count());
 }
 
+std::string format_age(std::chrono::seconds age) {
+  for (const auto& [unit, seconds] : {std::pair{'y', 365 * 86400}, {'d', 86400}, {'h', 3600}, {'m', 60}}) {
+    if (const auto count = age.count() / seconds; count >= 2) return fmt::format("{}{}", count, unit);
+  }
+  return fmt::format("{}s", std::max(age, std::chrono::seconds(0)).count());
+}
+
 }  // namespace appset::text

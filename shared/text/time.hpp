@@ -24,4 +24,7 @@ std::string format_time(Time time);
 /// Go's time.ParseDuration: 90s, 1h30m, -1.5h.
 std::optional<std::chrono::nanoseconds> parse_duration(std::string_view text);
 
+/// In the largest unit that fits twice: 90s, 5m, 47h, 3d. What lies in the future is 0s.
+std::string format_age(std::chrono::seconds age);
+
 }  // namespace appset::text

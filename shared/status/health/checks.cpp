@@ -164,4 +164,26 @@ std::span<const std::string> HealthChecks::faults() const {
   return scripts_->faults;
 }
 
+HealthChecks InstanceChecks::of(const model::World& world, std::string_view ns) {
+  auto installation = model::installation_for(world, ns);
+  if (!installation.settings) {
+    // A workload's namespace says nothing of which instance deploys it.
+    const auto instances = world.namespaces_with(model::Role::settings);
+    installation =
+        model::installation_for(world, instances.size() == 1 ? instances.front() : model::default_namespace);
+  }
+  const auto [made, is_new] = by_instance_.try_emplace(installation.ns);
+  if (is_new || made->second.settings != installation.settings) {
+    made->second = {installation.settings, HealthChecks(installation, bundled_)};
+  }
+  return made->second.checks;
+}
+
+std::vector<std::string> InstanceChecks::faults() const {
+  std::vector<std::string> all;
+  for (const auto& [ns, made] : by_instance_)
+    all.insert(all.end(), made.checks.faults().begin(), made.checks.faults().end());
+  return all;
+}
+
 }  // namespace appset::status

@@ -6,6 +6,8 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "lua/script.hpp"
@@ -44,6 +46,26 @@ class HealthChecks {
  private:
   class Scripts;
   std::shared_ptr<Scripts> scripts_;
+};
+
+/// The checks of each Argo CD instance in a World. They are made again only when its argocd-cm changes.
+class InstanceChecks {
+ public:
+  explicit InstanceChecks(BundledScripts bundled = {}) : bundled_(std::move(bundled)) {}
+
+  /// For an Application or any other object in this namespace.
+  HealthChecks of(const model::World& world, std::string_view ns);
+  /// Of all the instances asked about so far.
+  std::vector<std::string> faults() const;
+
+ private:
+  struct Made {
+    model::ObjectPtr settings;
+    HealthChecks checks;
+  };
+
+  BundledScripts bundled_;
+  std::map<std::string, Made> by_instance_;
 };
 
 }  // namespace appset::status

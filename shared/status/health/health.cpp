@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "status/health/native.hpp"
+#include "text/strings.hpp"
 #include "text/unicode.hpp"
 
 namespace appset::status {
@@ -86,6 +87,19 @@ std::optional<Health> native_health(const model::Object& object) {
     }
   }
   return std::nullopt;
+}
+
+bool has_native_check(std::string_view group, std::string_view kind) {
+  return std::ranges::any_of(
+      native_checks, [&](const NativeCheck& check) { return check.kind == kind && check.group == group; });
+}
+
+bool is_custom_group(std::string_view group) {
+  if (text::is_one_of(group, {"certmanager.k8s.io", "gateway.networking.k8s.io", "snapshot.storage.k8s.io",
+                              "sparkoperator.k8s.io"})) {
+    return true;
+  }
+  return text::contains(group, ".") && !group.ends_with(".k8s.io");
 }
 
 std::string explain_health(const model::Object& object, const Health& health) {

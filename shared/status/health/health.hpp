@@ -29,6 +29,11 @@ std::optional<Health> recorded_health(const document::Value& health);
 /// The check that needs no script, if the kind has one. It leaves out the rule for objects being deleted.
 std::optional<Health> native_health(const model::Object& object);
 
+bool has_native_check(std::string_view group, std::string_view kind);
+
+/// Whether a group is not one of Kubernetes' own, so that only a script could judge its kinds.
+bool is_custom_group(std::string_view group);
+
 /// What an operator should know about a verdict and Argo CD does not say; mostly empty.
 std::string explain_health(const model::Object& object, const Health& health);
 

@@ -1,0 +1,75 @@
+#include "status/dump/dump.hpp"
+
+#include <ostream>
+
+#include <fmt/format.h>
+
+#include "document/write.hpp"
+#include "plugin/command.hpp"
+#include "plugin/input.hpp"
+#include "plugin/status/health_scripts.hpp"
+#include "plugin/status/resources.hpp"
+#include "status/tree/tree.hpp"
+
+namespace appset::plugin {
+namespace {
+
+using model::Role;
+
+class Dump final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    scripts_.declare(flags);
+    flags.choice("-o,--output", output_, {"yaml", "json"}, "The format");
+    input_.declare(flags);
+  }
+
+  int run(Console& console) override {
+    checks_ = status::InstanceChecks(scripts_.load());
+    auto loaded = input_.load(console);
+    auto& world = loaded.world;
+    status::DumpRequest request{.ns = input_.scope(), .gaps = loaded.gaps, .now = input_.now()};
+    // So far these are only the files' objects, or what generators read.
+    for (const auto role : {Role::other_config_map, Role::other}) {
+      for (auto& object : world.all(role)) request.extras.push_back(std::move(object));
+    }
+    if (input_.uses_cluster()) {
+      for (auto& gap : read_resources(input_.client(), trees_in(world), world).gaps) {
+        console.tell(gap);
+        request.gaps.push_back(std::move(gap));
+      }
+    }
+    status::for_each_node(trees_in(world), [&](const status::Node& node) {
+      if (node.object) request.extras.push_back(node.object);
+    });
+
+    const auto dump = status::make_dump(world, checks_, request);
+    console.out << (output_ == "json" ? to_pretty_json(dump) : to_yaml(dump)) << std::flush;
+    if (!console.out) throw UsageError("the dump could not be written in full");
+    const auto& record = dump["items"].item(0);
+    console.tell(fmt::format("dumped {} objects; read them with -f FILE --now {}",
+                             dump["items"].items().size() - 1, record["capturedAt"].text()));
+    return 0;
+  }
+
+ private:
+  std::vector<status::Node> trees_in(const model::World& world) {
+    auto roots = world.all(Role::application_set, input_.scope());
+    for (auto& application : world.all(Role::application, input_.scope()))
+      roots.push_back(std::move(application));
+    return status::build_trees(roots, {world, checks_, input_.now()});
+  }
+
+  Input input_;
+  HealthScriptsOption scripts_;
+  status::InstanceChecks checks_;
+  std::string output_ = "yaml";
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_dump() {
+  return std::make_unique<Dump>();
+}
+
+}  // namespace appset::plugin

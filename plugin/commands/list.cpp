@@ -1,0 +1,121 @@
+#include <algorithm>
+#include <ostream>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "document/write.hpp"
+#include "plugin/command.hpp"
+#include "plugin/input.hpp"
+#include "plugin/report/table.hpp"
+#include "status/health/health.hpp"
+#include "text/strings.hpp"
+#include "text/unicode.hpp"
+
+namespace appset::plugin {
+namespace {
+
+using document::Value;
+using model::Role;
+
+/// Each type once, in order.
+std::vector<std::string> generator_types(const model::Object& set) {
+  std::vector<std::string> types;
+  for (const auto& entry : set.spec()["generators"].items()) {
+    for (const auto& member : entry.members()) {
+      if (member.key != "selector" && !text::is_one_of(member.key, types)) types.push_back(member.key);
+    }
+  }
+  return types;
+}
+
+/// Null where the Applications could not be read.
+Value counts_of(const model::Object& set, const model::World& world) {
+  if (!world.knows(Role::application, set.ns())) return nullptr;
+  const auto owned = world.owned_by(set.ns(), set.name());
+  const auto count = [&](std::string_view field, std::string_view wanted) {
+    return std::ranges::count_if(owned, [&](const model::ObjectPtr& each) {
+      return each->status()[field]["status"].text() == wanted;
+    });
+  };
+  return Value::map({{"owned", owned.size()},
+                     {"synced", count("sync", "Synced")},
+                     {"healthy", count("health", "Healthy")}});
+}
+
+Value item_for(const model::ObjectPtr& set, const model::World& world) {
+  const auto health = status::recorded_health(set->status()["health"]);
+  return Value::map(
+      {{"namespace", set->ns()},
+       {"name", set->name()},
+       {"health",
+        health ? Value::map({{"status", name_of(health->status)}, {"message", health->message}}) : Value()},
+       {"applications", counts_of(*set, world)},
+       {"generators", Value::list_of(generator_types(*set))},
+       {"terminating", set->terminating()},
+       {"createdAt", set->metadata()["creationTimestamp"]}});
+}
+
+TableRow row_for(const Value& item, text::Time now) {
+  const auto share = [&](std::string_view field) {
+    const auto& counts = item["applications"];
+    return counts.is_null() ? "?"
+                            : fmt::format("{}/{}", *counts[field].integer(), *counts["owned"].integer());
+  };
+  const auto health = item["health"]["status"].text();
+  const auto created = text::parse_time(item["createdAt"].text());
+  std::vector<std::string_view> generators;
+  for (const auto& type : item["generators"].items()) generators.push_back(type.text());
+  return {
+      std::string(item["namespace"].text()),
+      std::string(item["name"].text()),
+      fmt::format("{}{}", health.empty() ? "-" : health, item["terminating"].is_true() ? ",Terminating" : ""),
+      share("synced"),
+      share("healthy"),
+      generators.empty() ? "-" : fmt::to_string(fmt::join(generators, ",")),
+      created ? text::format_age(now - *created) : "-"};
+}
+
+class List final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.choice("-o,--output", output_, {"text", "json"}, "The format");
+    input_.declare(flags);
+  }
+
+  int run(Console& console) override {
+    const auto now = input_.now();
+    const auto loaded = input_.load(console);
+    const auto ns = input_.scope();
+    auto items = Value::list();
+    std::vector<TableRow> rows{{"NAMESPACE", "NAME", "HEALTH", "SYNCED", "HEALTHY", "GENERATORS", "AGE"}};
+    for (const auto& set : loaded.world.all(Role::application_set, ns)) {
+      items.append(item_for(set, loaded.world));
+      rows.push_back(row_for(items.items().back(), now));
+    }
+    if (output_ == "json") {
+      console.out << to_pretty_json(Value::map({{"items", items}}));
+    } else if (items.items().empty()) {
+      console.tell(ns.empty() ? "no ApplicationSet was found"
+                              : fmt::format("there is no ApplicationSet in namespace {}", text::quote(ns)));
+    } else {
+      for (auto& row : rows) {
+        if (!ns.empty()) row.erase(row.begin());
+      }
+      print_table(console.out, std::move(rows));
+    }
+    return 0;
+  }
+
+ private:
+  Input input_;
+  std::string output_ = "text";
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_list() {
+  return std::make_unique<List>();
+}
+
+}  // namespace appset::plugin

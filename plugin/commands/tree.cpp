@@ -1,0 +1,199 @@
+#include "status/tree/tree.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <ostream>
+#include <thread>
+
+#include <fmt/format.h>
+
+#include "document/write.hpp"
+#include "model/installation.hpp"
+#include "plugin/command.hpp"
+#include "plugin/input.hpp"
+#include "plugin/status/health_scripts.hpp"
+#include "plugin/status/live_world.hpp"
+#include "plugin/status/redraw.hpp"
+#include "plugin/status/resources.hpp"
+#include "status/tree/graph.hpp"
+#include "status/tree/outline.hpp"
+#include "text/strings.hpp"
+#include "text/suggest.hpp"
+#include "text/unicode.hpp"
+
+namespace appset::plugin {
+namespace {
+
+using model::Role;
+using status::Node;
+
+constexpr std::chrono::milliseconds between_frames{250};
+
+class Tree final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.optional_argument("NAME", name_, "A set, or else an Application; by default every set");
+    flags.choice("--group-by", group_by_, {"step", "cluster", "none"}, "How to group a set's Applications");
+    flags.flag("--unhealthy", unhealthy_, "Show only what is not Synced and Healthy");
+    flags.flag("--expand", expand_, "Do not fold the healthy branches of a large set");
+    flags.flag("-w,--watch", watch_, "Keep the tree up to date until interrupted");
+    flags.number("--width", width_, "The columns to fit; by default the terminal's");
+    flags.flag("--ascii", ascii_, "Draw in ASCII, as is done where the locale is not UTF-8");
+    scripts_.declare(flags);
+    flags.choice("-o,--output", output_, {"text", "json", "mermaid", "dot"}, "The format");
+    input_.declare(flags);
+  }
+
+  int run(Console& console) override {
+    if (watch_ && input_.from_files())
+      throw UsageError("--watch follows a cluster, so it does not go with -f");
+    checks_ = status::InstanceChecks(scripts_.load());
+    auto loaded = input_.load(console);
+    if (!name_.empty() && roots_in(loaded.world).empty()) throw UsageError(nothing_in(loaded.world));
+    if (watch_) {
+      // The watches list afresh.
+      LiveWorld live(input_.client(), scope_of_watches(loaded.world));
+      loaded = Loaded();
+      return watch(live, console);
+    }
+    auto trees = build(loaded.world, {});
+    std::vector<std::string> gaps;
+    if (input_.uses_cluster()) {
+      auto read = read_resources(input_.client(), trees, loaded.world);
+      if (!read.coverage.empty()) trees = build(loaded.world, std::move(read.coverage));
+      gaps = std::move(read.gaps);
+    }
+    const auto notes = notes_on(trees, loaded.world, std::move(gaps));
+    console.out << draw(std::move(trees), console) << std::flush;
+    for (const auto& note : notes) console.tell(note);
+    return 0;
+  }
+
+ private:
+  std::vector<model::ObjectPtr> roots_in(const model::World& world) const {
+    if (name_.empty()) return world.all(Role::application_set, input_.scope());
+    for (const auto role : {Role::application_set, Role::application}) {
+      auto found = world.all(role, input_.scope());
+      std::erase_if(found, [&](const model::ObjectPtr& object) { return object->name() != name_; });
+      if (!found.empty()) return found;
+    }
+    return {};
+  }
+
+  std::string nothing_in(const model::World& world) const {
+    const auto ns = input_.scope();
+    const auto message =
+        fmt::format("there is no ApplicationSet{}{}", name_.empty() ? "" : " " + text::quote(name_),
+                    ns.empty() ? "" : " in namespace " + text::quote(ns));
+    std::vector<std::string> names;
+    for (const auto& set : world.all(Role::application_set)) {
+      if (name_.empty() || set->name() == name_)
+        return fmt::format("{}; try -n {}", message, text::printable(set->ns()));
+      names.push_back(set->name());
+    }
+    const auto meant = text::closest(name_, names);
+    return meant ? fmt::format("{}; did you mean {}?", message, text::quote(*meant)) : message;
+  }
+
+  std::vector<Node> build(const model::World& world, status::Coverage coverage) {
+    return status::build_trees(roots_in(world), {world, checks_, input_.now(), std::move(coverage)});
+  }
+
+  std::vector<std::string> notes_on(const std::vector<Node>& trees, const model::World& world,
+                                    std::vector<std::string> notes) const {
+    if (trees.empty() && world.knows(Role::application_set, input_.scope()))
+      notes.push_back(nothing_in(world));
+    if (trees.empty() && notes.empty()) notes.emplace_back("no ApplicationSet was found");
+    for (auto& fault : checks_.faults()) notes.push_back(std::move(fault));
+    for (auto& footnote : status::footnotes(trees)) notes.push_back(std::move(footnote));
+    return notes;
+  }
+
+  text::TreeStyle style_for(const Console& console) const {
+    return {.width = width_ > 0 ? static_cast<std::size_t>(width_) : console.size().columns,
+            .ascii = ascii_ || !console.unicode,
+            .coloured = console.coloured};
+  }
+
+  std::string draw(std::vector<Node> trees, const Console& console) const {
+    if (unhealthy_) status::keep_troubled(trees);
+    if (output_ == "mermaid") return status::to_mermaid(trees);
+    if (output_ == "dot") return status::to_dot(trees);
+    if (output_ == "json") {
+      auto root = document::Value::map();
+      root.set("nodes", status::to_nodes(trees));
+      return to_pretty_json(root);
+    }
+    using enum status::Grouping;
+    const auto grouping = group_by_ == "step" ? step : group_by_ == "cluster" ? cluster : none;
+    auto style = style_for(console);
+    style.headings = status::outline_headings();
+    return text::draw_tree(status::outline(trees, {input_.now(), grouping, !expand_}), style);
+  }
+
+  /// As wide as the listing found that it may go, since nested sets can be in any namespace.
+  kube::Mirror::Options scope_of_watches(const model::World& listed) const {
+    const bool everywhere = listed.knows(Role::application_set) && listed.knows(Role::application);
+    kube::Mirror::Options options{.ns = everywhere ? "" : input_.scope()};
+    if (!input_.scope().empty()) options.argo_namespaces = {installation_for(listed, input_.scope()).ns};
+    return options;
+  }
+
+  int watch(LiveWorld& live, Console& console) {
+    const bool in_place = console.terminal && output_ == "text";
+    Redraw redraw;
+    std::vector<Node> trees;
+    std::vector<std::string> told;
+    std::string last;
+    for (bool started = false; console.out; std::this_thread::sleep_for(between_frames)) {
+      if (!started && !live.settled()) continue;
+      const bool changed = live.take_change();
+      if (changed) {
+        trees = build(live.world(), live.coverage());
+        live.follow(trees);
+      }
+      // The first frame waits for the resources. On a terminal, ages move on without a change.
+      started = started || (changed && live.settled());
+      if (!started || (!changed && !in_place)) continue;
+      auto notes = notes_on(trees, live.world(), live.gaps());
+      const auto body = draw(trees, console);
+      const auto footer = in_place ? draw_notes(notes, console) : "";
+      if (auto frame = body + footer; frame != last) {
+        console.out << (in_place ? redraw.next(body, footer, console.size()) : body + "\n") << std::flush;
+        last = std::move(frame);
+      }
+      for (const auto& note : notes) {
+        if (!in_place && !text::is_one_of(note, told)) console.tell(note);
+      }
+      told = std::move(notes);
+    }
+    return 0;
+  }
+
+  std::string draw_notes(const std::vector<std::string>& notes, const Console& console) const {
+    std::vector<text::TreeNode> lines;
+    lines.reserve(notes.size());
+    for (const auto& note : notes) lines.push_back({{note, text::Tone::busy}});
+    return text::draw_tree(lines, style_for(console));
+  }
+
+  Input input_;
+  HealthScriptsOption scripts_;
+  status::InstanceChecks checks_;
+  std::string name_;
+  std::string group_by_ = "step";
+  std::string output_ = "text";
+  int width_ = 0;
+  bool unhealthy_ = false;
+  bool expand_ = false;
+  bool watch_ = false;
+  bool ascii_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_tree() {
+  return std::make_unique<Tree>();
+}
+
+}  // namespace appset::plugin
