@@ -6,7 +6,7 @@ import pytest
 
 from guard import Webhook, base_manifests
 from lab import Cluster, run, wait_until
-from objects import application, grant, reading
+from objects import application, application_set, cluster_secret, grant, reading
 from relay import Relay
 from samples import config_map
 
@@ -158,3 +158,49 @@ def test_a_cluster_that_gains_argo_cd_and_restarts(programs):
         wait_for_freshness(webhook, 0)
         bare.start_api_server()
         wait_for_freshness(webhook, 1)
+
+
+def shop_for(namespace, *clusters):
+    generator = {"list": {"elements": [{"name": name} for name in clusters]}}
+    shop = application_set("shop", namespace, generator)
+    shop["spec"]["template"]["spec"]["destination"] = {"name": "{{name}}", "namespace": "shop"}
+    return shop
+
+
+def test_a_verdict_follows_the_cluster_secrets(cluster, kubectl, start_live, relay, instance):
+    allow_secrets(cluster, instance)
+    webhook = start_live(f"--argocd-namespace={instance}")
+    shop = shop_for(instance, "east")
+    assert 'knows no cluster "east"' in try_out(cluster, shop)
+    cluster.apply(cluster_secret("east", instance))
+    wait_until("the verdict to change", lambda: "missing-cluster" not in try_out(cluster, shop))
+
+    # What changes during an outage is caught up with, and nothing rests on the old view meanwhile.
+    relay.open = False
+    relay.cut()
+    wait_for_freshness(webhook, 0)
+    kubectl("label", "secret", "east", "-n", instance, "argocd.argoproj.io/secret-type-")
+    assert "missing-cluster" not in try_out(cluster, shop_for(instance, "west"))
+    relay.open = True
+    wait_for_freshness(webhook, 1)
+    assert 'knows no cluster "east"' in try_out(cluster, shop)
+    assert "hush" not in webhook.process.output()
+
+
+def test_each_set_is_judged_by_its_own_instance(cluster, start_live, instance, namespace):
+    allow_secrets(cluster, instance)
+    parameters = f"/api/v1/namespaces/{instance}/configmaps/argocd-cmd-params-cm"
+    cluster.request("PATCH", parameters, {"data": {"applicationsetcontroller.namespaces": namespace}})
+    cluster.apply(cluster_secret("north", instance))
+    closed = cluster.create_instance("closed-instance")
+    start_live()
+    assert "missing-cluster" not in try_out(cluster, shop_for(namespace, "north"))
+    assert "missing-cluster" in try_out(cluster, shop_for(namespace, "south"))
+    assert "missing-cluster" in try_out(cluster, shop_for("argocd", "north"))
+
+    # Where Secrets may not be read, clusters are unknown and projects are still checked.
+    stray = shop_for(closed, "north")
+    stray["spec"]["template"]["spec"]["project"] = "absent"
+    said = try_out(cluster, stray)
+    assert "missing-project" in said
+    assert "missing-cluster" not in said
