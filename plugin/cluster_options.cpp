@@ -31,4 +31,19 @@ kube::Client& ClusterOptions::client() const {
   return *client_;
 }
 
+std::vector<std::string> ClusterOptions::connection_flags() const {
+  std::vector<std::string> flags;
+  const auto add = [&](const std::string& flag, const std::string& value) {
+    if (!value.empty()) flags.push_back(flag + value);
+  };
+  add("--kubeconfig=", overrides_.kubeconfig);
+  add("--context=", overrides_.context);
+  add("--cluster=", overrides_.cluster);
+  add("--user=", overrides_.user);
+  if (overrides_.server.find('@') == std::string::npos) add("--server=", overrides_.server);
+  add("--as=", overrides_.as);
+  for (const auto& group : overrides_.as_groups) add("--as-group=", group);
+  return flags;
+}
+
 }  // namespace appset::plugin

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <string>
+#include <vector>
 
 #include "kube/client.hpp"
 #include "plugin/command.hpp"
@@ -14,6 +16,8 @@ class ClusterOptions {
 
   /// The kubeconfig is read at the first call. Throws kube::ConfigError.
   kube::Client& client() const;
+  /// The given flags that choose the cluster and the user, for commands that we print. None is a credential.
+  std::vector<std::string> connection_flags() const;
 
  private:
   kube::Overrides overrides_;

@@ -9,6 +9,13 @@ std::unique_ptr<Command> make_list();
 std::unique_ptr<Command> make_tree();
 std::unique_ptr<Command> make_health();
 std::unique_ptr<Command> make_dump();
+std::unique_ptr<Command> make_rollout_status();
+std::unique_ptr<Command> make_rollout_plan();
+std::unique_ptr<Command> make_rollout_requeue();
+std::unique_ptr<Command> make_rollout_sync();
+std::unique_ptr<Command> make_rollout_refresh();
+std::unique_ptr<Command> make_rollout_terminate();
+std::unique_ptr<Command> make_doctor();
 std::unique_ptr<Command> make_defaults();
 std::unique_ptr<Command> make_rules();
 std::unique_ptr<Command> make_explain();
@@ -21,6 +28,15 @@ std::span<const CommandEntry> all_commands() {
       {"tree", "Show a set, its Applications and their resources", make_tree},
       {"health", "Give Argo CD's verdict on any object, or test health scripts", make_health},
       {"dump", "Write the state of Argo CD to a file with no credentials in it", make_dump},
+      {"rollout", "Explain a set's rollout, and move it on", nullptr},
+      {"rollout status", "Show each step and what blocks it, and wait until it ends", make_rollout_status},
+      {"rollout plan", "Show the steps and batches that a set would roll out in", make_rollout_plan},
+      {"rollout requeue", "Make the ApplicationSet controller look at a set again", make_rollout_requeue},
+      {"rollout sync", "Sync the Applications that are behind, in step order", make_rollout_sync},
+      {"rollout refresh", "Have Argo CD compare the Applications with their sources now",
+       make_rollout_refresh},
+      {"rollout terminate", "End the Applications' running syncs", make_rollout_terminate},
+      {"doctor", "Report what is stuck in an installation, and mend what is safe to", make_doctor},
       {"defaults", "Show what the webhook would add to objects", make_defaults},
       {"rules", "List the rules", make_rules},
       {"explain", "Explain one rule, with a bad and a good example", make_explain},

@@ -42,6 +42,7 @@ class Input {
   bool uses_cluster() const { return live_ || !from_files(); }
   /// Throws if no cluster is configured.
   kube::Client& client() const { return cluster_.client(); }
+  std::vector<std::string> connection_flags() const { return cluster_.connection_flags(); }
   /// The namespace asked about on the cluster: that of -n, or else the context's. Empty with -A.
   std::string cluster_namespace() const;
   /// The namespace to report on; empty for all. Files are reported on whole, unless -n is given.

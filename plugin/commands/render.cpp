@@ -3,37 +3,15 @@
 #include <algorithm>
 #include <ostream>
 
-#include <fmt/format.h>
-
 #include "plugin/command.hpp"
 #include "plugin/generator_options.hpp"
 #include "plugin/input.hpp"
 #include "plugin/report/applications.hpp"
+#include "plugin/sets.hpp"
 #include "render/supplied_rows.hpp"
-#include "text/suggest.hpp"
-#include "text/unicode.hpp"
 
 namespace appset::plugin {
 namespace {
-
-std::vector<model::ObjectPtr> sets_named(const std::string& name,
-                                         const std::vector<model::Manifest>& manifests) {
-  std::vector<model::ObjectPtr> sets;
-  std::vector<std::string> others;
-  for (const auto& [object, standing] : manifests) {
-    if (object->role() != model::Role::application_set) continue;
-    if (name.empty() || object->name() == name) {
-      sets.push_back(object);
-    } else {
-      others.push_back(object->name());
-    }
-  }
-  if (!sets.empty()) return sets;
-  if (name.empty()) throw UsageError("found no ApplicationSet");
-  const auto meant = text::closest(name, others);
-  throw UsageError(fmt::format("found no ApplicationSet called {}{}", text::quote(name),
-                               meant ? fmt::format("; did you mean {}?", text::quote(*meant)) : ""));
-}
 
 std::string rows_template(const std::vector<model::ObjectPtr>& sets, const model::World& world,
                           const Renderer& renderer) {

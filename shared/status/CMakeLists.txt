@@ -1,1 +1,1 @@
-appset_library(status PUBLIC appset::lua appset::model PRIVATE PkgConfig::re2)
+appset_library(status PUBLIC appset::lua appset::model appset::render appset::rules PRIVATE PkgConfig::re2)

@@ -1,0 +1,185 @@
+#include <algorithm>
+#include <iostream>
+#include <map>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "document/write.hpp"
+#include "plugin/policy_option.hpp"
+#include "plugin/report/findings.hpp"
+#include "plugin/rollout/examination.hpp"
+#include "text/strings.hpp"
+#include "text/unicode.hpp"
+
+namespace appset::plugin {
+namespace {
+
+using doctor::Mend;
+using document::Value;
+
+/// An object may need both a requeue and the loss of a finalizer.
+using MendKey = std::pair<model::ObjectKey, std::vector<std::string>>;
+
+MendKey key_of(const Mend& mend) {
+  return {mend.object->key(), mend.finalizers};
+}
+
+std::string subject_of(const Mend& mend) {
+  return text::printable(
+      fmt::format("{} {}/{}", mend.object->kind(), mend.object->ns(), mend.object->name()));
+}
+
+void print_plan(std::ostream& out, const std::vector<Mend>& mends) {
+  out << "The plan:\n";
+  for (const auto& mend : mends) {
+    out << "  " << subject_of(mend) << ": " << mend.summary << '\n';
+    if (!mend.left_behind.empty()) out << "    what it last listed stays behind, managed by nothing:\n";
+    for (const auto& workload : mend.left_behind) out << "      " << workload << '\n';
+  }
+  out.flush();
+}
+
+bool confirmed(const Console& console, std::size_t count) {
+  console.err << "Make " << text::counted(count, "change") << "? [y/N] " << std::flush;
+  std::string answer;
+  if (!std::getline(std::cin, answer)) console.err << '\n';
+  return text::is_one_of(text::ascii_lower(text::trim(answer)), {"y", "yes"});
+}
+
+class Doctor final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.flag("--fix", fix_, "Show what is safe to mend, ask, and mend it");
+    flags.flag("-y,--yes", yes_, "With --fix: do not ask");
+    flags.flag("--dry-run", dry_run_, "With --fix: only show the plan, as with -f");
+    flags.repeated("--cluster-gone", gone_clusters_, "CLUSTER",
+                   "The name or server of a cluster that is gone for good; repeatable");
+    policy_.declare(flags);
+    flags.choice("--fail-on", fail_on_, {"error", "warning", "note", "never"},
+                 "The least severity that gives exit status 1");
+    flags.choice("-o,--output", output_, {"text", "json"}, "The format");
+    input_.declare(flags);
+  }
+
+  int run(Console& console) override {
+    if ((yes_ || dry_run_) && !fix_) throw UsageError("--yes and --dry-run go with --fix");
+    if (yes_ && input_.input().from_files())
+      throw UsageError("--fix changes a cluster, so with -f it only plans");
+    const auto policy = policy_.load();
+    const auto found = examine(input_, policy, gone_clusters_, console);
+    const auto findings = found.findings();
+    const auto mends = found.mends();
+    if (output_ == "text") print_findings(console, findings, found.examined);
+    tell_summary(console, found, count_findings(findings), mends.size());
+    if (fix_) fix(mends, policy, console);
+    if (output_ == "json") {
+      console.out << to_pretty_json(Value::map({{"findings", findings_as_json(findings)},
+                                                {"unchecked", Value::list_of(found.unchecked)},
+                                                {"unread", Value::list_of(found.unread)},
+                                                {"objects", found.examined.size()},
+                                                {"fixes", as_json(mends)}}));
+    }
+    return status_of(found);
+  }
+
+ private:
+  void tell_summary(const Console& console, const Examination& found, const std::string& counts,
+                    std::size_t mendable) const {
+    for (const auto& line : found.unchecked) console.tell("not checked: " + line);
+    if (found.examined.empty() && !input_.input().from_files() &&
+        !input_.input().cluster_namespace().empty()) {
+      console.tell(
+          fmt::format("the namespace {} holds nothing of Argo CD's; name another with -n, or all with -A",
+                      text::quote(input_.input().cluster_namespace())));
+    }
+    console.tell(fmt::format("{} in {}{}", counts, text::counted(found.examined.size(), "object"),
+                             mendable > 0 && !fix_ ? fmt::format("; --fix can mend {}", mendable) : ""));
+  }
+
+  void fix(const std::vector<Mend>& mends, const rules::Policy& policy, Console& console) {
+    if (mends.empty()) return console.tell("there is nothing that is safe to mend");
+    auto& out = output_ == "text" ? console.out : console.err;
+    print_plan(out, mends);
+    if (dry_run_ || input_.input().from_files()) return console.tell("nothing was changed");
+    if (!yes_ && !confirmed(console, mends.size()))
+      return console.tell("nothing was changed; --yes skips the question");
+
+    // A patch can only test its own object, and a cluster's Secret may have come back while we asked.
+    std::set<MendKey> still_safe;
+    for (const auto& mend : yes_ ? mends : examine(input_, policy, gone_clusters_, console).mends()) {
+      still_safe.insert(key_of(mend));
+    }
+    for (const auto& mend : mends) {
+      const auto& failure = failures_[key_of(mend)] =
+          still_safe.contains(key_of(mend)) ? apply(mend) : "it has changed since the plan was made";
+      const auto* done = mend.finalizers.empty() ? "requeued" : "released";
+      out << subject_of(mend) << ": " << (failure.empty() ? done : "not mended: " + failure) << '\n';
+    }
+  }
+
+  /// Returns why it failed, or nothing.
+  std::string apply(const Mend& mend) const {
+    const auto& object = *mend.object;
+    const bool is_set = object.role() == model::Role::application_set;
+    try {
+      input_.input().client().patch(
+          is_set ? kube::resources::application_sets : kube::resources::applications, object.ns(),
+          object.name(), mend.patch(std::chrono::system_clock::now()));
+      return "";
+    } catch (const kube::Error& error) {
+      return error.what();
+    }
+  }
+
+  bool is_mended(const Mend& mend) const {
+    const auto tried = failures_.find(key_of(mend));
+    return tried != failures_.end() && tried->second.empty();
+  }
+
+  Value as_json(const std::vector<Mend>& mends) const {
+    auto list = Value::list();
+    for (const auto& mend : mends) {
+      const auto& object = *mend.object;
+      const auto tried = failures_.find(key_of(mend));
+      list.append(Value::map({
+          {"object",
+           Value::map({{"kind", object.kind()}, {"namespace", object.ns()}, {"name", object.name()}})},
+          {"summary", mend.summary},
+          {"finalizers", Value::list_of(mend.finalizers)},
+          {"leftBehind", Value::list_of(mend.left_behind)},
+          {"applied", is_mended(mend)},
+          {"error", tried == failures_.end() || tried->second.empty() ? Value() : Value(tried->second)},
+      }));
+    }
+    return list;
+  }
+
+  int status_of(const Examination& found) const {
+    const auto least = rules::parse_severity(fail_on_);
+    const auto fails = [&](const doctor::Diagnosis& each) {
+      return least && each.finding.severity >= *least && !(each.mend && is_mended(*each.mend));
+    };
+    const auto failed = [](const auto& tried) { return !tried.second.empty(); };
+    return std::ranges::any_of(found.diagnoses, fails) || std::ranges::any_of(failures_, failed) ? 1 : 0;
+  }
+
+  RolloutInput input_;
+  PolicyOption policy_;
+  bool fix_ = false;
+  bool yes_ = false;
+  bool dry_run_ = false;
+  std::vector<std::string> gone_clusters_;
+  std::string fail_on_ = "error";
+  std::string output_ = "text";
+  /// Of each mend that was tried: why it failed, or nothing.
+  std::map<MendKey, std::string> failures_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_doctor() {
+  return std::make_unique<Doctor>();
+}
+
+}  // namespace appset::plugin

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string_view>
+
+#include "rules/finding.hpp"
+
+namespace appset::doctor {
+
+/// A kind of finding that only the state of a running installation shows.
+struct Check {
+  std::string_view name;
+  rules::Severity severity;
+};
+
+namespace checks {
+using enum rules::Severity;
+
+inline constexpr Check set_failing{"set-failing", error};
+inline constexpr Check name_fight{"name-fight", error};
+inline constexpr Check rollout_stalled{"rollout-stalled", error};
+inline constexpr Check deletion_stuck{"deletion-stuck", error};
+inline constexpr Check cluster_gone{"cluster-gone", warning};
+inline constexpr Check project_gone{"project-gone", warning};
+inline constexpr Check orphaned_application{"orphaned-application", warning};
+
+}  // namespace checks
+
+}  // namespace appset::doctor
