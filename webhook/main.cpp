@@ -37,6 +37,20 @@ CLI::Option* add_choice(CLI::App& command, const std::string& flag,
   return command.add_option_function<std::string>(flag, chosen, help)->check(CLI::IsMember(choices));
 }
 
+void add_rollout_flags(CLI::App& command, webhook::RolloutSettings& settings) {
+  command.add_flag("--requeue-stale-entries", settings.requeue,
+                   "Requeue sets whose rollout is stalled on a stale entry");
+  command
+      .add_option("--rollout-patience-seconds", settings.patience_seconds,
+                  "How long nothing may move before that is a stall")
+      ->capture_default_str();
+  command
+      .add_option("--rollout-interval-seconds", settings.interval_seconds,
+                  "The time between surveys of the rollouts")
+      ->check(CLI::Range(1, 3600))
+      ->capture_default_str();
+}
+
 CLI::App* add_serve(CLI::App& app, webhook::ServeOptions& options) {
   auto* command = app.add_subcommand("serve", "Answer the API server's admission reviews");
   options.threads = std::clamp(std::thread::hardware_concurrency(), 2U, 8U);
@@ -75,6 +89,7 @@ CLI::App* add_serve(CLI::App& app, webhook::ServeOptions& options) {
       {{"debug", Level::debug}, {"info", Level::info}, {"warning", Level::warning}, {"error", Level::error}},
       webhook::log::set_level, "At debug, every review is logged")
       ->default_str("info");
+  add_rollout_flags(*command, options.rollouts);
   return command;
 }
 

@@ -15,6 +15,7 @@
 #include "webhook/live/live_surroundings.hpp"
 #include "webhook/log.hpp"
 #include "webhook/reloader.hpp"
+#include "webhook/rollouts/supervisor.hpp"
 #include "webhook/routes.hpp"
 #include "webhook/server.hpp"
 #include "webhook/surroundings.hpp"
@@ -63,6 +64,15 @@ std::unique_ptr<Surroundings> open_surroundings(const ServeOptions& options, Met
       std::move(*config), LiveSurroundings::Options{options.mode, options.argo_namespaces}, metrics);
 }
 
+std::unique_ptr<Supervisor> supervise(Surroundings& surroundings, const ServeOptions& options,
+                                      Metrics& metrics) {
+  auto* cluster = dynamic_cast<LiveSurroundings*>(&surroundings);
+  if (!cluster && options.rollouts.requeue)
+    throw std::runtime_error("--requeue-stale-entries needs a cluster");
+  if (!cluster || (!options.rollouts.requeue && options.metrics_listen.empty())) return nullptr;
+  return std::make_unique<Supervisor>(*cluster, options.rollouts, metrics);
+}
+
 void load_certificate(const ServeOptions& options, certs::Identity& identity, Metrics& metrics) {
   const certs::Pair pair{files::read_bytes(options.tls_cert), files::read_bytes(options.tls_key)};
   try {
@@ -86,6 +96,7 @@ void serve(const ServeOptions& options, std::string_view version) {
                        [&] { load_certificate(options, identity, metrics); },
                        metrics});
   const auto surroundings = open_surroundings(options, metrics);
+  const auto supervisor = supervise(*surroundings, options, metrics);
   Routes routes(options.mode, *surroundings, metrics);
   if (!options.policy.empty()) {
     reloaders.push_back({"policy",

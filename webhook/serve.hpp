@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "webhook/answer.hpp"
+#include "webhook/rollouts/settings.hpp"
 
 namespace appset::webhook {
 
@@ -19,6 +20,7 @@ struct ServeOptions {
   std::vector<std::string> state;
   std::string kubeconfig;  ///< Empty for the Pod's own cluster.
   std::vector<std::string> argo_namespaces;
+  RolloutSettings rollouts;
   unsigned drain_seconds = 5;
 };
 

@@ -17,12 +17,6 @@ using document::Value;
 using Clock = std::chrono::steady_clock;
 using Cause = kube::Error::Cause;
 
-std::string host_name() {
-  std::array<char, 256> name{};
-  gethostname(name.data(), name.size() - 1);
-  return name.data();
-}
-
 /// Returns false if the call failed for that one cause.
 bool succeeds(const std::function<void()>& call, Cause unless) {
   try {
@@ -35,6 +29,12 @@ bool succeeds(const std::function<void()>& call, Cause unless) {
 }
 
 }  // namespace
+
+std::string host_name() {
+  std::array<char, 256> name{};
+  gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
 
 EventSender::EventSender(kube::Client& client, std::function<void(std::string_view)> count)
     : client_(client),

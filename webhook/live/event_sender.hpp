@@ -12,6 +12,9 @@
 
 namespace appset::webhook {
 
+/// What this replica is called: in a Pod, the Pod's name.
+std::string host_name();
+
 /// Writes Events on a thread of its own. Each replica keeps Events of its own.
 class EventSender {
  public:

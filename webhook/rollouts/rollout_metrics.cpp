@@ -1,0 +1,86 @@
+#include "webhook/rollouts/rollout_metrics.hpp"
+
+#include <set>
+
+#include <prometheus/counter.h>
+#include <prometheus/gauge.h>
+#include <prometheus/registry.h>
+
+namespace appset::webhook {
+namespace {
+
+using prometheus::Counter;
+using prometheus::Family;
+using prometheus::Gauge;
+using Series = std::map<prometheus::Labels, std::size_t>;
+
+/// Gauges whose series come and go with the objects that they are about.
+class Census {
+ public:
+  explicit Census(Family<Gauge>& family) : family_(family) {}
+
+  void replace(const Series& series) {
+    std::set<Gauge*> current;
+    for (const auto& [labels, count] : series) {
+      auto& gauge = family_.Add(labels);
+      gauge.Set(static_cast<double>(count));
+      current.insert(&gauge);
+    }
+    for (auto* gauge : shown_) {
+      if (!current.contains(gauge)) family_.Remove(gauge);
+    }
+    shown_ = std::move(current);
+  }
+
+ private:
+  Family<Gauge>& family_;
+  std::set<Gauge*> shown_;
+};
+
+}  // namespace
+
+struct RolloutMetrics::Families {
+  Census stalled;
+  Census stranded;
+  Gauge& leader;
+  Family<Counter>& requeues;
+};
+
+RolloutMetrics::RolloutMetrics(Metrics& metrics) {
+  const auto add = [&](auto builder, const std::string& name, const std::string& help) -> auto& {
+    return builder.Name("appset_guard_" + name).Help(help).Register(metrics.registry());
+  };
+  families_ = std::make_unique<Families>(Families{
+      Census(
+          add(prometheus::BuildGauge(), "stalled_sets", "1 for each set and cause that stalls a rollout.")),
+      Census(
+          add(prometheus::BuildGauge(), "stranded_applications", "Applications that doctor would report.")),
+      add(prometheus::BuildGauge(), "requeue_leader", "1 in the replica that requeues sets.").Add({}),
+      add(prometheus::BuildCounter(), "requeues_total", "Requeues of sets with a stale entry.")});
+  for (const auto* result : {"written", "failed"}) families_->requeues.Add({{"result", result}});
+}
+
+RolloutMetrics::~RolloutMetrics() = default;
+
+void RolloutMetrics::show(const Survey& survey) {
+  Series stalled;
+  for (const auto& [set, cause, applications] : survey.stalls) {
+    stalled[{{"set_namespace", set->ns()}, {"set", set->name()}, {"cause", std::string(name_of(cause))}}] = 1;
+  }
+  families_->stalled.replace(stalled);
+  Series stranded;
+  for (const auto& [key, count] : survey.stranded) {
+    stranded[{{"application_namespace", key.first}, {"reason", key.second}}] = count;
+  }
+  families_->stranded.replace(stranded);
+}
+
+void RolloutMetrics::set_leader(bool leads) {
+  families_->leader.Set(leads ? 1 : 0);
+}
+
+void RolloutMetrics::count_requeue(bool written) {
+  families_->requeues.Add({{"result", written ? "written" : "failed"}}).Increment();
+}
+
+}  // namespace appset::webhook

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+
+#include "webhook/metrics.hpp"
+#include "webhook/rollouts/survey.hpp"
+
+namespace appset::webhook {
+
+/// The metrics of stalled sets, stranded Applications and requeues. For one thread.
+class RolloutMetrics {
+ public:
+  explicit RolloutMetrics(Metrics& metrics);
+  ~RolloutMetrics();
+
+  /// Series that the survey no longer has are removed.
+  void show(const Survey& survey);
+  void set_leader(bool leads);
+  void count_requeue(bool written);
+
+ private:
+  struct Families;
+  std::unique_ptr<Families> families_;
+};
+
+}  // namespace appset::webhook

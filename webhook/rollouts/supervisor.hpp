@@ -1,0 +1,42 @@
+#pragma once
+
+#include <chrono>
+#include <stop_token>
+#include <string>
+#include <thread>
+
+#include "status/rollout/requeue_schedule.hpp"
+#include "webhook/live/live_surroundings.hpp"
+#include "webhook/rollouts/election.hpp"
+#include "webhook/rollouts/rollout_metrics.hpp"
+#include "webhook/rollouts/settings.hpp"
+
+namespace appset::webhook {
+
+/// Surveys the rollouts on a thread of its own, for as long as it lives. Every replica exports what it finds.
+/// If the settings ask for it, the one that holds the Lease also requeues sets that have a stale entry.
+class Supervisor {
+ public:
+  Supervisor(LiveSurroundings& cluster, RolloutSettings settings, Metrics& metrics);
+
+ private:
+  void run(const std::stop_token& stop);
+  void look(const std::stop_token& stop);
+  bool hold_lease(const std::stop_token& stop);
+  void become(bool leader);
+  void requeue_stale(const Survey& found, const std::stop_token& stop);
+  void requeue(const Stall& stall, const std::stop_token& stop);
+
+  LiveSurroundings& cluster_;
+  RolloutSettings settings_;
+  std::chrono::seconds interval_;
+  RolloutMetrics metrics_;
+  rollout::Persistence persistence_;
+  rollout::RequeueSchedule schedule_;
+  Election election_;
+  bool leads_ = false;
+  std::string lease_fault_;  ///< The last one logged.
+  std::jthread thread_;
+};
+
+}  // namespace appset::webhook

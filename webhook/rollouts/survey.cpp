@@ -1,0 +1,51 @@
+#include "webhook/rollouts/survey.hpp"
+
+#include <optional>
+
+#include <fmt/format.h>
+
+#include "model/steps.hpp"
+#include "render/render.hpp"
+#include "status/doctor/doctor.hpp"
+#include "status/rollout/reading.hpp"
+
+namespace appset::webhook {
+
+using model::Role;
+
+Survey survey(const model::World& world, const rollout::Options& options, rollout::Persistence& persistence,
+              rollout::Instant now) {
+  std::vector<std::string> signs;
+  std::map<std::string, Stall> blockers;
+  for (const auto& set : world.all(Role::application_set)) {
+    if (model::Steps(*set).empty()) continue;
+    // Only in a failing set can an Application be missing for long, so the others are spared a render.
+    std::optional<render::Result> generated;
+    if (rollout::is_failing(*set)) generated = render::render(*set, world);
+    const auto assessed = rollout::assess(set, world, generated ? &*generated : nullptr, options);
+    for (const auto& blocker : assessed.blockers) {
+      signs.push_back(
+          fmt::format("{} {} {} {}", set->ns(), set->name(), name_of(blocker.cause), blocker.application));
+      blockers[signs.back()] = {set, blocker.cause, {blocker.application}};
+    }
+  }
+
+  std::map<std::pair<model::ObjectKey, rollout::Cause>, Stall> stalls;
+  for (const auto& sign : persistence.observe(signs, now)) {
+    const auto& blocker = blockers.at(sign);
+    const auto [stall, is_new] = stalls.try_emplace({blocker.set->key(), blocker.cause}, blocker);
+    if (!is_new) stall->second.applications.push_back(blocker.applications.front());
+  }
+
+  Survey found;
+  for (auto& [key, stall] : stalls) found.stalls.push_back(std::move(stall));
+  const doctor::Options doctor_options{.now = options.now, .patience = options.patience};
+  for (const auto& application : world.all(Role::application)) {
+    for (const auto& diagnosis : doctor::examine_application(application, world, doctor_options).diagnoses) {
+      ++found.stranded[{application->ns(), diagnosis.finding.rule}];
+    }
+  }
+  return found;
+}
+
+}  // namespace appset::webhook
