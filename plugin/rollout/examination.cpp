@@ -7,6 +7,7 @@
 #include "files/parallel.hpp"
 #include "model/installation.hpp"
 #include "model/steps.hpp"
+#include "rules/generated_names.hpp"
 #include "rules/judge.hpp"
 #include "status/rollout/reading.hpp"
 
@@ -73,7 +74,9 @@ Examination examine(RolloutInput& input, const rules::Policy& policy,
   const auto& loaded = input.load(console);
   const auto shared = input.options();
   const doctor::Options options{shared.now, shared.patience, gone_clusters, shared.commands};
-  const rules::Context context{loaded.world, policy};
+  const auto render = [&](const model::Object& set) { return input.renderer().render(set, loaded.world); };
+  const rules::GeneratedNames names(loaded.world.all(Role::application_set));
+  const rules::Context context{loaded.world, policy, false, render, &names};
   Examination result{.examined = whole_installation(loaded, input.input()), .unread = loaded.gaps};
 
   std::vector<doctor::Report> reports(result.examined.size());
