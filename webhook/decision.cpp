@@ -6,6 +6,7 @@
 #include "document/patch.hpp"
 #include "rules/defaults.hpp"
 #include "rules/judge.hpp"
+#include "rules/table.hpp"
 #include "webhook/update.hpp"
 
 namespace appset::webhook {
@@ -14,10 +15,14 @@ namespace {
 using rules::Finding;
 
 // Standing in the way of any other write could wedge Argo CD, a rollout or a deletion.
-bool is_authors_write(const Review& review) {
-  if (!review.sub_resource.empty() || !review.subject().controller().is_null()) return false;
+bool writes_content(const Review& review) {
+  if (!review.sub_resource.empty()) return false;
   if (review.operation != Operation::update) return review.operation == Operation::create;
   return !review.old_object->terminating() && changes_what_is_judged(*review.old_object, *review.object);
+}
+
+bool is_authors_write(const Review& review) {
+  return review.subject().controller().is_null() && writes_content(review);
 }
 
 const model::World& unknown_world() {
@@ -27,6 +32,14 @@ const model::World& unknown_world() {
 
 bool refers_to_other_objects(const model::Object& object) {
   return object.role() == model::Role::application_set || object.role() == model::Role::application;
+}
+
+// Anyone can write an owner reference, so it lifts the restrictions only for the ApplicationSet controller.
+bool is_restricted_though_owned(const Review& review, const rules::Policy& policy) {
+  const auto& settings = policy.for_namespace(review.subject().ns());
+  if (!refers_to_other_objects(review.subject()) || !settings.restrictions.any()) return false;
+  const bool by_controller = review.user().ends_with("applicationset-controller");
+  return (settings.restrictions.enforce_on_generated || !by_controller) && writes_content(review);
 }
 
 // The old object is judged only if something is at stake, which is seldom.
@@ -44,6 +57,10 @@ Decision decide_write(const Review& review, const rules::Policy& policy, const W
   if (view.share)
     context.renderer = [&](const model::Object& set) { return view.share->render(set, context.world); };
   auto verdict = rules::judge(*review.object, context);
+  if (!review.object->controller().is_null()) {
+    std::erase_if(verdict.findings,
+                  [](const Finding& each) { return !rules::find_rule(each.rule)->is_restriction; });
+  }
   excuse_old_errors(review, context, verdict.findings);
 
   Decision decision{.unchecked = std::move(verdict.unchecked)};
@@ -58,7 +75,8 @@ Decision decide_write(const Review& review, const rules::Policy& policy, const W
 }  // namespace
 
 Decision decide(const Review& review, const rules::Policy& policy, const WorldView& view) {
-  return is_authors_write(review) ? decide_write(review, policy, view) : Decision{};
+  const bool is_judged = is_authors_write(review) || is_restricted_though_owned(review, policy);
+  return is_judged ? decide_write(review, policy, view) : Decision{};
 }
 
 Defaulting choose_defaults(const Review& review, const rules::Policy& policy, bool labelled_namespace) {

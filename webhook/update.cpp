@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <variant>
 
 #include "document/path.hpp"
@@ -69,6 +70,24 @@ constexpr std::array<Describe, 3> ways_to_match = {
     },
 };
 
+std::vector<bool> only_old_offences(const Judged& before, const Judged& after) {
+  // The budget may have cut the old set's rendering short, yet the same spec can add nothing.
+  const bool same_set =
+      after.object.role() == model::Role::application_set && before.object.spec() == after.object.spec();
+  std::set<std::pair<std::string_view, std::string_view>> old;
+  for (const auto& finding : before.findings) {
+    for (const auto& offence : finding.offences) old.emplace(finding.rule, offence);
+  }
+  std::vector<bool> answers;
+  for (const auto& finding : after.findings) {
+    const auto is_old = [&](const std::string& offence) {
+      return same_set || old.contains({finding.rule, offence});
+    };
+    answers.push_back(!finding.offences.empty() && std::ranges::all_of(finding.offences, is_old));
+  }
+  return answers;
+}
+
 }  // namespace
 
 bool changes_what_is_judged(const model::Object& before, const model::Object& after) {
@@ -78,7 +97,7 @@ bool changes_what_is_judged(const model::Object& before, const model::Object& af
 }
 
 std::vector<bool> inherited_errors(const Judged& before, const Judged& after) {
-  std::vector<bool> inherited(after.findings.size());
+  auto inherited = only_old_offences(before, after);
   std::vector<bool> claimed(before.findings.size());
   for (const auto describe : ways_to_match) {
     std::multimap<Likeness, std::size_t> unclaimed;
@@ -89,7 +108,8 @@ std::vector<bool> inherited_errors(const Judged& before, const Judged& after) {
     }
     for (std::size_t index = 0; index < after.findings.size() && !unclaimed.empty(); ++index) {
       const auto& finding = after.findings[index];
-      if (inherited[index] || finding.severity != rules::Severity::error) continue;
+      if (inherited[index] || finding.severity != rules::Severity::error || !finding.offences.empty())
+        continue;
       const auto match = unclaimed.find(describe(after.object, finding));
       if (match == unclaimed.end()) continue;
       inherited[index] = true;

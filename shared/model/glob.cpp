@@ -12,6 +12,10 @@ namespace {
 
 constexpr std::string_view special = "*?[{\\";
 
+bool is_between_slashes(std::string_view pattern) {
+  return pattern.size() >= 2 && pattern.starts_with('/') && pattern.ends_with('/');
+}
+
 std::string character_class(std::string_view inside) {
   const bool negated = inside.starts_with('!');
   const auto members = RE2::QuoteMeta(inside.substr(negated ? 1 : 0));
@@ -64,9 +68,18 @@ bool matches_glob(std::string_view pattern, std::string_view text, std::string_v
 }
 
 bool matches_glob_or_regex(std::string_view pattern, std::string_view text) {
-  if (pattern.size() < 2 || !pattern.starts_with('/') || !pattern.ends_with('/'))
-    return matches_glob(pattern, text);
+  if (!is_between_slashes(pattern)) return matches_glob(pattern, text);
   return RE2::PartialMatch(text, RE2(pattern.substr(1, pattern.size() - 2), RE2::Quiet));
+}
+
+bool is_glob(std::string_view pattern) {
+  const auto regex = to_regex(pattern, {});
+  return regex && RE2(*regex, RE2::Quiet).ok();
+}
+
+bool is_glob_or_regex(std::string_view pattern) {
+  return is_between_slashes(pattern) ? RE2(pattern.substr(1, pattern.size() - 2), RE2::Quiet).ok()
+                                     : is_glob(pattern);
 }
 
 }  // namespace appset::model

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "document/path.hpp"
 #include "document/source.hpp"
@@ -39,6 +40,9 @@ struct Finding {
   std::optional<Fix> fix;
   /// The message without its count of Applications, which changes while the fault stays the same.
   std::string cause;
+  /// For a restriction: each single breach that the finding sums up, so that an update cannot hide a new one
+  /// behind an old one. Never shown.
+  std::vector<std::string> offences;
 };
 
 }  // namespace appset::rules

@@ -46,8 +46,13 @@ void run_rules(const Subject& subject, Severity at_most,
 }
 
 void judge_written(const Subject& subject, Tally& tally) {
-  run_rules(subject, Severity::error,
-            [&](const Rule& rule, Problems problems) { tally.add(rule, std::move(problems)); });
+  run_rules(subject, Severity::error, [&](const Rule& rule, Problems problems) {
+    // An overlay may yet bring a base into line.
+    if (rule.is_restriction && !subject.is_complete()) {
+      for (auto& problem : problems) problem.at_most = std::min(problem.at_most, Severity::warning);
+    }
+    tally.add(rule, std::move(problems));
+  });
 }
 
 // What is wrong with the template's own text is wrong whatever the generators give.

@@ -9,6 +9,7 @@
 
 #include "document/value.hpp"
 #include "rules/finding.hpp"
+#include "rules/restrictions.hpp"
 
 namespace appset::rules {
 
@@ -30,6 +31,7 @@ struct Settings {
   std::map<std::string, std::optional<Severity>, std::less<>> severities;
   std::set<std::string, std::less<>> unignorable;
   DefaultSettings defaults;
+  Restrictions restrictions;
 };
 
 class Policy {

@@ -58,6 +58,8 @@ struct Problem {
   /// Whether it is the cause of whatever else is wrong with this field of the set's Applications.
   bool explains_field = false;
   Reach reach{};
+  /// See Finding::offences.
+  std::vector<std::string> offences{};
 };
 
 using Problems = std::vector<Problem>;

@@ -36,6 +36,9 @@ Subject::Subject(const model::Object& judged, const Context& surroundings, model
   collect_entries(pod_template_metadata(object), "Pod");
   if (const auto* shape = shape_of(role())) deviations = deviations_from(*shape, object.root(), Reader::crd);
   if (role() == Role::application_set) generators = generator_entries(spec());
+  if (rendered && context.policy.for_namespace(object.ns()).restrictions.concern_applications()) {
+    stand_ins = stand_ins_for(object, *rendered);
+  }
 }
 
 Subject::Subject(const model::Object& application, const Subject& its_set, Origin origin)

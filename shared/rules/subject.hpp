@@ -9,6 +9,7 @@
 #include "rules/generators.hpp"
 #include "rules/known_keys.hpp"
 #include "rules/neighbours.hpp"
+#include "rules/prospect.hpp"
 #include "rules/structure.hpp"
 
 namespace appset::rules {
@@ -69,6 +70,8 @@ class Subject : public Origin {
   std::vector<Entry> entries;
   std::vector<Deviation> deviations;
   std::vector<GeneratorEntry> generators;
+  /// Only where restrictions need them.
+  std::vector<StandIn> stand_ins;
 
  private:
   void collect_entries(const document::Value& metadata, std::string_view template_kind);

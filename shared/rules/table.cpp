@@ -64,6 +64,16 @@ extern const Rule duplicate_cluster;
 extern const Rule rollout_steps;
 extern const Rule progressive_syncs_off;
 extern const Rule unknown_kind;
+extern const Rule restricted_project;
+extern const Rule restricted_repository;
+extern const Rule restricted_destination;
+extern const Rule restricted_generator;
+extern const Rule templated_project;
+extern const Rule required_label;
+extern const Rule restricted_name;
+extern const Rule too_many_applications;
+extern const Rule unpinned_revision;
+extern const Rule unchecked_restriction;
 }  // namespace checks
 
 std::span<const Rule> all_rules() {
@@ -124,6 +134,16 @@ std::span<const Rule> all_rules() {
       rollout_steps,
       progressive_syncs_off,
       unknown_kind,
+      restricted_project,
+      restricted_repository,
+      restricted_destination,
+      restricted_generator,
+      templated_project,
+      required_label,
+      restricted_name,
+      too_many_applications,
+      unpinned_revision,
+      unchecked_restriction,
   };
   return rules;
 }

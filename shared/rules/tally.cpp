@@ -146,7 +146,8 @@ Finding Tally::finding_for(const Cause& cause, std::optional<Severity> chosen) c
       .path = cause.path,
       .source = object.source(),
       .span = span_of(cause),
-      .cause = problem.message};
+      .cause = problem.message,
+      .offences = problem.offences};
   if (problem.fix) finding.fix = Fix{problem.at.on_key ? Fix::Target::key : Fix::Target::value, *problem.fix};
   return finding;
 }

@@ -106,5 +106,26 @@ TEST(Defaulting, LeavesAloneWhatNoAuthorIsWriting) {
   EXPECT_EQ(choose_defaults(creating(cron_job()), built_in, false).patch, nullptr);
 }
 
+TEST(Decision, LeavesASetRoomToRenameItsApplicationsButNotToGrowWithoutEnd) {
+  const auto policy =
+      rules::Policy::parse(document::read_yaml("{apiVersion: appset-guard.io/v1, kind: Policy, restrictions: "
+                                               "{maxApplications: 2, enforceOnGenerated: true}}"));
+  const auto generated = [](int number, std::string_view path = "a") {
+    return fmt::format(
+        "{{apiVersion: argoproj.io/v1alpha1, kind: Application, spec: {{source: {{path: {}}}}}, metadata: "
+        "{{name: shop-{}, "
+        "ownerReferences: [{{apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, name: shop, controller: "
+        "true}}]}}}}",
+        path, number);
+  };
+  model::World world(model::World::Origin::cluster);
+  for (int number = 0; number < 4; ++number) {
+    EXPECT_THAT(decide(creating(generated(number)), policy, {&world}).refused, IsEmpty()) << number;
+    world.put(support::object_in(generated(number)));
+  }
+  EXPECT_THAT(decide(creating(generated(4)), policy, {&world}).refused, SizeIs(1));
+  EXPECT_THAT(decide(updating(generated(3), generated(3, "b")), policy, {&world}).refused, IsEmpty());
+}
+
 }  // namespace
 }  // namespace appset::webhook

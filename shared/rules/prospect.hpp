@@ -1,0 +1,66 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "document/path.hpp"
+#include "model/object.hpp"
+#include "render/result.hpp"
+
+namespace appset::rules {
+
+/// As much of a string as is known: all of it, or only how it starts.
+struct Known {
+  std::string_view text;
+  bool is_whole = true;
+};
+
+/// A generator's template, merged and patched as Argo CD would, but with its placeholders still in it.
+struct StandIn {
+  render::Application application;
+  /// Whether it stands for Applications that may be there now, and not only for those of another day.
+  bool hides_applications;
+};
+
+/// An Application that restrictions apply to: a hand-written one, one that a set generates, or a stand-in for
+/// those that it may yet generate. It refers to the object and the rendering that it came from.
+class Prospect {
+ public:
+  explicit Prospect(const model::Object& application) : written_(&application) {}
+  Prospect(const model::Object& set, const render::Application& generated)
+      : written_(&set), generated_(&generated) {}
+  Prospect(const model::Object& set, const StandIn& stand_in)
+      : written_(&set), generated_(&stand_in.application), stand_in_(&stand_in) {}
+
+  const document::Value& root() const { return generated_ ? generated_->object : written_->root(); }
+  std::string_view name() const { return root()["metadata"]["name"].text(); }
+  bool is_rendered() const { return generated_ && !stand_in_; }
+  bool may_exist() const { return !stand_in_ || stand_in_->hides_applications; }
+
+  /// What is absent reads as empty.
+  Known string_at(const document::Path& path) const;
+  /// Whether a patch that depends on unknown parameters is yet to be applied. Whatever its text says, a
+  /// parameter can make it write any field but the project.
+  bool awaits_patch(const document::Path& path) const;
+  /// Whether the map or list there may turn out to hold other keys or items.
+  bool is_open(const document::Path& path) const;
+  /// Where the judged object says it.
+  document::Path origin_of(const document::Path& path) const;
+  /// Each map with a `repoURL`: of `source`, `sources` and `sourceHydrator`.
+  std::vector<document::Path> sources() const;
+
+ private:
+  bool patch_may_write(const document::Path& path) const;
+
+  const model::Object* written_;
+  const render::Application* generated_ = nullptr;
+  const StandIn* stand_in_ = nullptr;
+};
+
+/// Whether Argo CD may generate Applications that the rendering does not list.
+bool may_hide_applications(const render::Result& rendering);
+
+/// One for each generator that gave no Applications, or perhaps not all.
+std::vector<StandIn> stand_ins_for(const model::Object& set, const render::Result& rendering);
+
+}  // namespace appset::rules
