@@ -49,7 +49,9 @@ def test_a_set_is_refused_for_what_it_would_generate(cluster, start_webhook, ins
     assert "unchecked-restriction" in cluster.apply(set_of_projects(instance, PLUGIN)).stderr
 
 
-def test_an_old_breach_is_audited_and_may_stay_but_not_spread(cluster, start_webhook, appset, instance, tmp_path):
+def test_an_old_breach_is_audited_and_may_stay_but_not_spread(
+    cluster, start_webhook, appset, instance, tmp_path
+):
     def apply(*projects):
         return cluster.apply(set_of_projects(instance, listed("env", *projects)), check=False)
 
@@ -78,7 +80,9 @@ def test_the_controllers_writes_can_be_held_to_the_restrictions(start_webhook, c
         return controller("create", "-f", "-", item=item)
 
     def patch(change):
-        return controller("patch", "application", "old", "-n", instance, "--type=merge", "-p", json.dumps(change))
+        return controller(
+            "patch", "application", "old", "-n", instance, "--type=merge", "-p", json.dumps(change)
+        )
 
     assert create(generated(instance, "admin", name="old")).returncode == 0
     start_webhook(policy=restricted(enforceOnGenerated=True))

@@ -115,6 +115,20 @@ TEST_F(WithBaseline, OldFindingsPassThoughLinesAndItemsMove) {
   EXPECT_EQ(appset({"validate", "-f", "b.yaml", "--baseline", "../ci/baseline.yaml"}).status, 0);
 }
 
+TEST_F(WithBaseline, AnOldFindingMayTouchMoreApplications) {
+  const auto set_of = [](const std::string& elements) {
+    return "{apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, metadata: {name: shop}, spec: "
+           "{generators: "
+           "[{list: {elements: [" +
+           elements + "]}}], template: {metadata: {name: 'Shop_{{env}}'}, spec: {project: a}}}}";
+  };
+  here.write("apps/set.yaml", set_of("{env: a}"));
+  ASSERT_THAT(validate().out, HasSubstr("(1 Application"));
+  appset({"validate", "-f", "apps", "--write-baseline", "ci/baseline.yaml"});
+  here.write("apps/set.yaml", set_of("{env: b}, {env: a}"));
+  EXPECT_EQ(validate().status, 0);
+}
+
 TEST_F(WithBaseline, NewFindingsFail) {
   here.write("apps/a.yaml", application("Replac=true, Prun=false"));
   EXPECT_THAT(validate().out, AllOf(HasSubstr("\"Replace"), Not(HasSubstr("\"Prune"))));
