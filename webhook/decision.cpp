@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "document/patch.hpp"
+#include "model/tenancy.hpp"
 #include "rules/defaults.hpp"
 #include "rules/judge.hpp"
 #include "rules/table.hpp"
@@ -52,7 +53,18 @@ void excuse_old_errors(const Review& review, const rules::Context& context, std:
   }
 }
 
-Decision decide_write(const Review& review, const rules::Policy& policy, const WorldView& view) {
+// Messages quote what a set renders from the clusters, so whoever Argo CD itself would not serve gets none.
+WorldView as_seen_by(const model::Object& object, WorldView view) {
+  const bool watched = view.world && view.world->origin() == model::World::Origin::cluster;
+  if (watched && refers_to_other_objects(object) && !is_tenant_of_argo_cd(*view.world, object.ns())) {
+    view.world = nullptr;
+    view.missing_because = "neither Argo CD's parameters nor any project lists this namespace";
+  }
+  return view;
+}
+
+Decision decide_write(const Review& review, const rules::Policy& policy, const WorldView& whole) {
+  const auto view = as_seen_by(*review.object, whole);
   rules::Context context{view.world ? *view.world : unknown_world(), policy, /*at_admission=*/true};
   if (view.share)
     context.renderer = [&](const model::Object& set) { return view.share->render(set, context.world); };

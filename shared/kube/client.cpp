@@ -21,10 +21,6 @@ constexpr int most_list_restarts = 3;
 // How late the start and the end of a watch may come before the server counts as gone.
 constexpr auto watch_patience = 10s;
 
-text::Time now() {
-  return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
-}
-
 void add_impersonation(http::Headers& headers, const Impersonation& as) {
   if (!as.user.empty()) headers.emplace_back("Impersonate-User", as.user);
   if (!as.uid.empty()) headers.emplace_back("Impersonate-Uid", as.uid);
@@ -164,8 +160,8 @@ Value Client::get_path(const std::string& path) {
 
 std::shared_ptr<const Client::Session> Client::session(const Session* refused) {
   const std::scoped_lock lock(mutex_);
-  if (session_ && session_.get() != refused && now() < session_->credentials.renew_at) return session_;
-  Session renewed{obtain_credentials(config_, now())};
+  if (session_ && session_.get() != refused && text::now() < session_->credentials.renew_at) return session_;
+  Session renewed{obtain_credentials(config_, text::now())};
   try {
     const bool same_tls = session_ && session_->credentials.tls == renewed.credentials.tls;
     renewed.transport =

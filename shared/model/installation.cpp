@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/glob.hpp"
+#include "model/tenancy.hpp"
 #include "text/numbers.hpp"
 #include "text/strings.hpp"
 
@@ -19,15 +19,6 @@ std::optional<std::string_view> entry(const ObjectPtr& config_map, std::string_v
 Installation installation_in(const World& world, std::string_view ns) {
   return {std::string(ns), world.find(Role::settings, ns, "argocd-cm"),
           world.find(Role::settings, ns, "argocd-cmd-params-cm")};
-}
-
-bool reaches(const Installation& installation, std::string_view ns) {
-  for (const auto* key : {"applicationsetcontroller.namespaces", "application.namespaces"}) {
-    for (const auto pattern : text::split_items(installation.parameter(key).value_or(""), ',')) {
-      if (matches_glob_or_regex(pattern, ns)) return true;
-    }
-  }
-  return false;
 }
 
 std::string guess_namespace(const World& world, std::string_view ns) {
@@ -62,7 +53,8 @@ Installation installation_for(const World& world, std::string_view ns) {
   const auto instances = world.namespaces_with(Role::settings);
   if (text::is_one_of(ns, instances)) return installation_in(world, ns);
   for (const auto& instance : instances) {
-    if (auto installation = installation_in(world, instance); reaches(installation, ns)) return installation;
+    if (auto installation = installation_in(world, instance); lists_namespace(installation, ns))
+      return installation;
   }
   // Files often leave their namespace to kustomize, so there a lone ConfigMap proves less.
   const bool alone = instances.size() == 1 && world.origin() == World::Origin::cluster;
