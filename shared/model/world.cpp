@@ -1,5 +1,6 @@
 #include "model/world.hpp"
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <mutex>
@@ -115,6 +116,19 @@ World World::from_files(std::span<const ObjectPtr> objects) {
     world.set_known(object->role(), all_namespaces, true);
   }
   return world;
+}
+
+World World::copy(std::initializer_list<Role> left_out) const {
+  World twin(origin());
+  const std::shared_lock lock(state_->mutex);
+  for (std::size_t index = 0; index < role_count; ++index) {
+    const auto role = static_cast<Role>(index);
+    if (std::ranges::find(left_out, role) != left_out.end()) continue;
+    twin.state_->by_role.at(index) = state_->by_role.at(index);
+    twin.state_->known.at(index) = state_->known.at(index);
+    if (role == Role::application) twin.state_->by_owner = state_->by_owner;
+  }
+  return twin;
 }
 
 void World::put(ObjectPtr object) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <initializer_list>
 #include <memory>
 #include <span>
 #include <string>
@@ -27,6 +28,9 @@ class World {
 
   /// Of two objects with one key, the later stays. A role is known if some object has it.
   static World from_files(std::span<const ObjectPtr> objects);
+
+  /// A World that starts with the same objects and knowledge, for asking "what if".
+  World copy(std::initializer_list<Role> left_out = {}) const;
 
   void put(ObjectPtr object);
   void erase(const ObjectKey& key);

@@ -69,6 +69,7 @@ Settings laid_over(Settings settings, const Value& scope) {
   }
   read_restrictions(scope["restrictions"], settings.restrictions);
   read_defaults(scope["defaults"], settings.defaults);
+  read_deletion(scope["deletion"], settings.deletion);
   return settings;
 }
 
@@ -76,12 +77,12 @@ Settings laid_over(Settings settings, const Value& scope) {
 
 Policy Policy::parse(const Value& root) {
   expect_format(root, "Policy");
-  expect_fields(root,
-                {"apiVersion", "kind", "namespaces", "rules", "unignorable", "restrictions", "defaults"});
+  expect_fields(root, {"apiVersion", "kind", "namespaces", "rules", "unignorable", "restrictions", "defaults",
+                       "deletion"});
   Policy policy;
   policy.everywhere_ = laid_over({}, root);
   for (const auto& entry : expect_list(root["namespaces"])) {
-    expect_fields(entry, {"match", "rules", "unignorable", "restrictions", "defaults"});
+    expect_fields(entry, {"match", "rules", "unignorable", "restrictions", "defaults", "deletion"});
     auto patterns = expect_strings(entry["match"]);
     if (patterns.empty()) refuse(entry, "an entry of namespaces needs match: a list of names or globs");
     policy.overrides_.push_back({std::move(patterns), laid_over(policy.everywhere_, entry)});

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "document/value.hpp"
+#include "rules/deletion_policy.hpp"
 #include "rules/finding.hpp"
 #include "rules/restrictions.hpp"
 
@@ -32,6 +33,7 @@ struct Settings {
   std::set<std::string, std::less<>> unignorable;
   DefaultSettings defaults;
   Restrictions restrictions;
+  DeletionSettings deletion;
 };
 
 class Policy {

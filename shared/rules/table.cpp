@@ -30,6 +30,7 @@ extern const Rule manifest_paths;
 extern const Rule notification;
 extern const Rule finalizer;
 extern const Rule ignore_annotation;
+extern const Rule deletion_approval;
 extern const Rule destination;
 extern const Rule source;
 extern const Rule overridden_field;
@@ -100,6 +101,7 @@ std::span<const Rule> all_rules() {
       notification,
       finalizer,
       ignore_annotation,
+      deletion_approval,
       destination,
       source,
       overridden_field,
