@@ -1,0 +1,1 @@
+appset_library(impact PUBLIC appset::render appset::rules PRIVATE appset::jq)

@@ -1,0 +1,178 @@
+#include "impact/pass.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <memory>
+#include <unordered_map>
+#include <unordered_set>
+
+#include <fmt/format.h>
+
+#include "impact/fate.hpp"
+#include "model/names.hpp"
+#include "text/strings.hpp"
+#include "text/unicode.hpp"
+
+namespace appset::impact {
+namespace {
+
+using document::Value;
+using model::Role;
+
+bool runs_progressive_syncs(const model::Object& set, const model::World& world,
+                            const model::Installation& installation) {
+  // The controller may have been given the flag on its command line, and then only its entries tell.
+  const auto live = world.find(set.key());
+  if (live && !live->status()["applicationStatus"].items().empty()) return true;
+  return installation.flag("applicationsetcontroller.enable.progressive.syncs")
+      .value_or(!installation.parameters);
+}
+
+bool lacks_project(std::string_view project, const model::World& world, const std::string& argo_namespace) {
+  if (project.empty()) return true;
+  // Every installation has this one, and few repositories do.
+  if (project == "default" && world.origin() == model::World::Origin::files) return false;
+  return world.knows(Role::project, argo_namespace) && !world.find(Role::project, argo_namespace, project);
+}
+
+std::string why_invalid(const model::Object& written, const render::Application& generated,
+                        const model::World& world, Destinations& destinations) {
+  const auto project = written.spec()["project"].text();
+  if (generated.knows({"spec", "project"}) &&
+      lacks_project(project, world, destinations.installation(written.ns()).ns)) {
+    return fmt::format("its project {} does not exist", text::quote(project));
+  }
+  if (generated.knows({"spec", "destination", "name"}) &&
+      generated.knows({"spec", "destination", "server"}) && !destinations.reaches(written)) {
+    return "its destination matches no single registered cluster";
+  }
+  return {};
+}
+
+std::string why_unwritable(const model::Object& written, const render::Application& generated) {
+  if (const auto fault = model::name_fault(written.name())) return "its name " + *fault;
+  for (const auto& label : written.labels().members()) {
+    if (!generated.knows({"metadata", "labels", label.key})) continue;
+    auto fault = model::key_fault(label.key);
+    if (!fault) fault = model::label_value_fault(label.value.text());
+    if (fault) return fmt::format("its label {} {}", text::quote(label.key), *fault);
+  }
+  for (const auto& annotation : written.annotations().members()) {
+    if (!generated.knows({"metadata", "annotations", annotation.key})) continue;
+    if (const auto fault = model::key_fault(text::ascii_lower(annotation.key))) {
+      return fmt::format("its annotation {} {}", text::quote(annotation.key), *fault);
+    }
+  }
+  return {};
+}
+
+std::vector<model::ObjectPtr> without_terminating(std::vector<model::ObjectPtr> objects) {
+  std::erase_if(objects, [](const auto& object) { return object->terminating(); });
+  return objects;
+}
+
+// Among files, a set that owns nothing proves that only if it was dumped from a cluster with the rest.
+bool holds_applications_of(const model::Object& set, const model::World& world, bool owns_some) {
+  return world.origin() == model::World::Origin::cluster || owns_some ||
+         (set.metadata()["uid"].is_string() && world.knows(Role::application, set.ns()));
+}
+
+Existing as_if_applied(const model::Object& set, const Scene& scene) {
+  const auto result = scene.render(set);
+  Existing existing;
+  for (auto& wanted : wanted_by(set, result, scene.world)) {
+    if (!wanted.invalid.empty() || !wanted.unwritable.empty()) continue;
+    existing.applications.push_back(std::move(wanted.application));
+    existing.unknown_fields.push_back(std::move(wanted.unknown_fields));
+  }
+  existing.failed = !result.failures.empty();
+  if (existing.failed) {
+    existing.incomplete_because = "it fails to generate: " + result.failures.front().message;
+  } else if (!result.lists_every_application()) {
+    existing.incomplete_because =
+        std::ranges::find(result.unknowns, true, &render::Unknown::hides_applications)->reason;
+  }
+  return existing;
+}
+
+}  // namespace
+
+std::vector<Wanted> wanted_by(const model::Object& set, const render::Result& result,
+                              const model::World& world) {
+  Destinations destinations(world);
+  const bool progressive = runs_progressive_syncs(set, world, destinations.installation(set.ns()));
+  const auto owners = Value::list({Value::map({{"apiVersion", "argoproj.io/v1alpha1"},
+                                               {"kind", set.kind()},
+                                               {"name", set.name()},
+                                               {"controller", true}})});
+  std::vector<Wanted> wanted;
+  std::unordered_map<std::string_view, std::size_t> index_of;
+  for (const auto& generated : result.applications) {
+    if (const auto [earlier, is_new] = index_of.emplace(generated.name(), wanted.size()); !is_new) {
+      wanted[earlier->second].invalid = "the set generates this name more than once";
+      continue;
+    }
+    auto root = render::as_written(set, generated, progressive);
+    root.edit("metadata").set("ownerReferences", owners);
+    const auto written = std::make_shared<const model::Object>(std::move(root), set.ns());
+    wanted.push_back({written, generated.unknown_fields,
+                      why_invalid(*written, generated, world, destinations),
+                      why_unwritable(*written, generated)});
+  }
+  return wanted;
+}
+
+Existing existing_applications(const model::Object& set, const Scene& scene) {
+  auto owned = scene.world.owned_by(set.ns(), set.name());
+  if (!holds_applications_of(set, scene.world, !owned.empty())) return as_if_applied(set, scene);
+  return {
+      without_terminating(std::move(owned)),
+      {},
+      scene.world.knows(Role::application, set.ns()) ? "" : "there is no current list of its Applications"};
+}
+
+std::vector<model::ObjectPtr> all_applications(const Scene& scene) {
+  auto applications = without_terminating(scene.world.all(Role::application));
+  if (scene.world.origin() == model::World::Origin::cluster) return applications;
+  for (const auto& set : scene.world.all(Role::application_set)) {
+    if (holds_applications_of(*set, scene.world, !scene.world.owned_by(set->ns(), set->name()).empty()))
+      continue;
+    std::ranges::move(as_if_applied(*set, scene).applications, std::back_inserter(applications));
+  }
+  return applications;
+}
+
+std::vector<model::ObjectPtr> not_generated(std::span<const model::ObjectPtr> existing,
+                                            const render::Result& result) {
+  std::unordered_set<std::string_view> generated;
+  for (const auto& application : result.applications) generated.insert(application.name());
+  std::vector<model::ObjectPtr> missing;
+  std::ranges::copy_if(existing, std::back_inserter(missing),
+                       [&](const auto& application) { return !generated.contains(application->name()); });
+  return missing;
+}
+
+bool has_generator(std::span<const Value> generators, std::string_view kind) {
+  return std::ranges::any_of(generators, [&](const Value& entry) {
+    return !entry[kind].is_null() || has_generator(entry["matrix"]["generators"].items(), kind) ||
+           has_generator(entry["merge"]["generators"].items(), kind);
+  });
+}
+
+bool uses_generator(const model::Object& set, std::string_view kind) {
+  return has_generator(set.spec()["generators"].items(), kind);
+}
+
+bool reads_clusters(const model::Object& set) {
+  return uses_generator(set, "clusters") || uses_generator(set, "clusterDecisionResource");
+}
+
+const Value& error_condition(const model::Object& set) {
+  static const Value none;
+  for (const auto& condition : set.status()["conditions"].items()) {
+    if (condition["type"].text() == "ErrorOccurred") return condition;
+  }
+  return none;
+}
+
+}  // namespace appset::impact

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "document/path.hpp"
+#include "model/object.hpp"
+#include "model/world.hpp"
+#include "render/render.hpp"
+
+// What the ApplicationSet controller makes of one set in one pass.
+namespace appset::impact {
+
+/// A World, and the means to render in it.
+struct Scene {
+  const model::World& world;
+  render::Sources sources{};
+  render::Options options{};
+
+  render::Result render(const model::Object& set) const {
+    return render::render(set, world, sources, options);
+  }
+  Scene with(const model::World& other) const { return {other, sources, options}; }
+};
+
+/// An Application as the controller would write it.
+struct Wanted {
+  model::ObjectPtr application;
+  std::vector<document::Path> unknown_fields;
+  /// Why the controller leaves it alone: it is not created, updated or deleted.
+  std::string invalid;
+  /// Why the API server would refuse it. Then the pass deletes nothing.
+  std::string unwritable;
+};
+
+/// One for each distinct name, in the order of generation.
+std::vector<Wanted> wanted_by(const model::Object& set, const render::Result& result,
+                              const model::World& world);
+
+/// A set's Applications, less those that are terminating.
+struct Existing {
+  std::vector<model::ObjectPtr> applications;
+  /// The fields that cannot be told, for each of `applications`. Empty if they are live objects.
+  std::vector<std::vector<document::Path>> unknown_fields;
+  /// Why there may be others.
+  std::string incomplete_because;
+  bool failed = false;  ///< The reason is that the set does not generate.
+};
+
+/// The live ones if the World has them. Files seldom do, and there the set is taken to have been applied.
+Existing existing_applications(const model::Object& set, const Scene& scene);
+
+/// Every Application that is not terminating, generated or not.
+std::vector<model::ObjectPtr> all_applications(const Scene& scene);
+
+/// Those of `existing` whose names the result does not list, whether or not it lists every Application.
+std::vector<model::ObjectPtr> not_generated(std::span<const model::ObjectPtr> existing,
+                                            const render::Result& result);
+
+/// Whether a generator of this kind stands anywhere in the list, nested ones included.
+bool has_generator(std::span<const document::Value> generators, std::string_view kind);
+bool uses_generator(const model::Object& set, std::string_view kind);
+/// Whether the set's rows rest on cluster Secrets.
+bool reads_clusters(const model::Object& set);
+
+/// The set's `ErrorOccurred` condition, or null.
+const document::Value& error_condition(const model::Object& set);
+
+}  // namespace appset::impact

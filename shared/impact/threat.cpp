@@ -1,0 +1,260 @@
+#include "impact/threat.hpp"
+
+#include <algorithm>
+#include <set>
+#include <unordered_set>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "model/keys.hpp"
+#include "model/secret.hpp"
+#include "text/strings.hpp"
+
+namespace appset::impact {
+namespace {
+
+using document::Value;
+using model::ObjectPtr;
+using model::Role;
+
+// A cluster may be in any number of sets, and together they get the work that this many may take.
+constexpr std::size_t render_budgets_a_cluster = 4;
+
+bool is_current(const model::World& world, Role role, std::string_view ns = model::World::all_namespaces) {
+  return world.origin() == model::World::Origin::files || world.knows(role, ns);
+}
+
+std::vector<ObjectPtr> deleted_by(const model::Object& set, const render::Result& result,
+                                  std::span<const ObjectPtr> existing, const model::World& world) {
+  if (!result.failures.empty() || !result.lists_every_application()) return {};
+  if (!sync_policy(set, model::installation_for(world, set.ns())).deletes) return {};
+  return not_generated(existing, result);
+}
+
+/// What was already on its way out is no doing of this request: refusing it would wedge a held set.
+std::vector<ObjectPtr> newly_deleted(const model::Object& old_set, const Scene& before,
+                                     const model::Object& new_set, const Scene& after,
+                                     std::span<const ObjectPtr> existing, std::size_t& steps) {
+  const auto deleted_in = [&](const model::Object& set, const Scene& scene,
+                              std::span<const ObjectPtr> candidates) {
+    if (candidates.empty()) return std::vector<ObjectPtr>{};
+    const auto result = scene.render(set);
+    steps += result.steps;
+    return deleted_by(set, result, candidates, scene.world);
+  };
+  auto deleted = deleted_in(new_set, after, existing);
+  const auto anyway = deleted_in(old_set, before, deleted);
+  const std::unordered_set<ObjectPtr> excused(anyway.begin(), anyway.end());
+  std::erase_if(deleted, [&](const auto& application) { return excused.contains(application); });
+  return deleted;
+}
+
+Value annotations_that_count(const model::Object& secret) {
+  auto annotations = secret.annotations();
+  std::erase_if(annotations.edit_members(), [](const document::Member& annotation) {
+    return annotation.key.starts_with(model::keys::own_prefix) ||
+           annotation.key == model::keys::last_applied || annotation.key == model::keys::refresh;
+  });
+  return annotations;
+}
+
+/// The clusters before and after a change of one Secret: all of them, and that one alone.
+class ClusterChange {
+ public:
+  ClusterChange(const ObjectPtr& old_secret, const ObjectPtr& new_secret, const model::World& world)
+      : before(world.copy({Role::application, Role::application_set})),
+        after(before.copy()),
+        alone_before_(before.copy({Role::cluster_secret})),
+        alone_after_(alone_before_.copy()) {
+    after.erase(old_secret->key());
+    for (auto* each : {&before, &alone_before_}) each->put(old_secret);
+    for (auto* each : {&after, &alone_after_}) {
+      if (new_secret) each->put(new_secret);
+    }
+    for (auto* each : {&before, &after, &alone_before_, &alone_after_}) {
+      each->set_known(Role::cluster_secret, model::World::all_namespaces, true);
+    }
+  }
+
+  /// Most changes leave most sets alone, and this finds that out without rendering every cluster's rows.
+  bool may_drop_names(const model::Object& set, const Scene& scene, std::size_t& steps) const {
+    const auto now = scene.with(alone_before_).render(set);
+    const auto then = scene.with(alone_after_).render(set);
+    steps += now.steps + then.steps;
+    if (!now.failures.empty() || !then.failures.empty()) return true;
+    std::unordered_set<std::string_view> kept;
+    for (const auto& application : then.applications) kept.insert(application.name());
+    return std::ranges::any_of(now.applications,
+                               [&](const auto& each) { return !kept.contains(each.name()); });
+  }
+
+  model::World before;
+  model::World after;
+
+ private:
+  model::World alone_before_;
+  model::World alone_after_;
+};
+
+std::vector<ObjectPtr> deleted_through(const ClusterChange& change, const std::string& argo_namespace,
+                                       const Scene& scene) {
+  Destinations homes(change.before);
+  std::vector<ObjectPtr> deleted;
+  std::size_t steps = 0;
+  for (const auto& set : scene.world.all(Role::application_set)) {
+    if (steps / render_budgets_a_cluster > scene.options.limits.templates.steps) break;
+    if (set->terminating() || !reads_clusters(*set) || homes.installation(set->ns()).ns != argo_namespace)
+      continue;
+    if (!change.may_drop_names(*set, scene, steps)) continue;
+    const auto dropped = newly_deleted(*set, scene.with(change.before), *set, scene.with(change.after),
+                                       existing_applications(*set, scene).applications, steps);
+    deleted.insert(deleted.end(), dropped.begin(), dropped.end());
+  }
+  return deleted;
+}
+
+}  // namespace
+
+std::vector<ObjectPtr> Threat::applications() const {
+  std::vector<ObjectPtr> all;
+  all.reserve(losses.size());
+  for (const auto& loss : losses) all.push_back(loss.application);
+  return all;
+}
+
+Propagation propagation_of(const Value& delete_options, const model::Object& object) {
+  using enum Propagation;
+  if (const auto& orphans = delete_options["orphanDependents"]; orphans.is_bool()) {
+    return orphans.is_true() ? orphan : background;
+  }
+  if (const auto policy = delete_options["propagationPolicy"].text(); !policy.empty()) {
+    return policy == "Orphan" ? orphan : policy == "Foreground" ? foreground : background;
+  }
+  return object.has_finalizer("orphan")               ? orphan
+         : object.has_finalizer("foregroundDeletion") ? foreground
+                                                      : background;
+}
+
+Threat threat_of_set_edit(const model::Object& before, const model::Object& after, const Scene& scene) {
+  if (before.terminating() || before.spec() == after.spec()) return {};
+  const auto existing = existing_applications(before, scene).applications;
+  std::size_t steps = 0;
+  return {deletions_of(newly_deleted(before, scene, after, scene, existing, steps), scene.world),
+          population_of(after, existing.size())};
+}
+
+Threat threat_of_set_deletion(const model::Object& set, Propagation propagation, const Scene& scene) {
+  if (propagation == Propagation::orphan) return {};
+  const bool rescued = is_rescued(set, scene.world);
+  if (rescued && propagation == Propagation::background) return {};
+  // A repeat changes nothing, unless it cancels an orphaning or a rescue that has not finished.
+  const bool still_sparing =
+      set.has_finalizer("orphan") || (rescued && !set.has_finalizer("foregroundDeletion"));
+  if (set.terminating() && !still_sparing) return {};
+  auto existing = existing_applications(set, scene);
+  return {deletions_of(existing.applications, scene.world), population_of(set, existing.applications.size()),
+          std::move(existing.incomplete_because)};
+}
+
+bool is_cluster_change(const model::Object& before, const model::Object* after) {
+  if (before.role() != Role::cluster_secret) return false;
+  if (!after) return true;
+  for (const auto* key : {"name", "server", "project"}) {
+    if (model::secret_entry(before.root(), key) != model::secret_entry(after->root(), key)) return true;
+  }
+  return before.labels() != after->labels() ||
+         annotations_that_count(before) != annotations_that_count(*after);
+}
+
+Threat threat_of_cluster_change(const ObjectPtr& before, const ObjectPtr& after, const Scene& scene) {
+  if (!is_cluster_change(*before, after.get()) ||
+      !is_current(scene.world, Role::cluster_secret, before->ns()))
+    return {};
+  const ClusterChange change(before, after, scene.world);
+  const auto deleted = deleted_through(change, before->ns(), scene);
+  Threat threat{deletions_of(deleted, change.after), deleted.size()};
+
+  std::set<model::ObjectKey> counted;
+  for (const auto& application : deleted) counted.insert(application->key());
+  Destinations now(change.before);
+  Destinations then(change.after);
+  for (const auto& application : all_applications(scene)) {
+    const auto destination = now.resolve(*application);
+    if (!destination.resolved() || counted.contains(application->key())) continue;
+    // Taking another cluster's name strands that cluster's Applications too.
+    const bool stranded = !then.reaches(*application);
+    if (stranded) threat.losses.push_back(stranding_of(application));
+    if (stranded || (destination.cluster && destination.cluster->secret->key() == before->key()))
+      ++threat.population;
+  }
+  return threat;
+}
+
+Threat threat_of_namespace_deletion(const std::string& ns, const Scene& scene) {
+  if (scene.world.all(Role::application_set, ns).empty()) return {};
+  auto applications = all_applications(scene);
+  std::erase_if(applications, [&](const auto& application) { return application->ns() != ns; });
+  return {
+      deletions_of(applications, scene.world), applications.size(),
+      is_current(scene.world, Role::application, ns) ? "" : "there is no current list of its Applications"};
+}
+
+Threat threat_of_crd_deletion(std::string_view name, const Scene& scene) {
+  const bool of_sets = name == "applicationsets.argoproj.io";
+  const bool of_projects = name == "appprojects.argoproj.io";
+  if (!of_sets && !of_projects && name != "applications.argoproj.io") return {};
+  auto applications = all_applications(scene);
+  if (of_sets)
+    std::erase_if(applications, [](const auto& application) { return application->owning_set().empty(); });
+  Threat threat{
+      deletions_of(applications, scene.world), applications.size(),
+      is_current(scene.world, Role::application) ? "" : "there is no current list of all Applications"};
+  if (of_projects) {
+    for (auto& loss : threat.losses)
+      loss = {loss.application, Workloads::stranded, "its project is gone", false};
+  }
+  return threat;
+}
+
+Threat threat_of_deletion(const ObjectPtr& object, Propagation propagation, const Scene& scene) {
+  if (object->role() == Role::application_set) return threat_of_set_deletion(*object, propagation, scene);
+  if (object->terminating()) return {};
+  if (object->is("", "Namespace")) return threat_of_namespace_deletion(object->name(), scene);
+  if (object->is("apiextensions.k8s.io", "CustomResourceDefinition")) {
+    return threat_of_crd_deletion(object->name(), scene);
+  }
+  return threat_of_cluster_change(object, nullptr, scene);
+}
+
+std::size_t population_of(const model::Object& set, std::size_t applications) {
+  return uses_generator(set, "pullRequest") ? 0 : applications;
+}
+
+std::string why_large(std::span<const ObjectPtr> unapproved, std::size_t population,
+                      const rules::Policy& policy, std::string_view ns) {
+  const auto& settings = policy.for_namespace(ns).deletion;
+  const auto count = unapproved.size();
+  if (!settings.enabled || count == 0) return {};
+  if (count > settings.max_applications)
+    return fmt::format("more than {} at once", settings.max_applications);
+  if (population > 0 && count >= settings.percent_from &&
+      count * 100 > std::max(population, count) * settings.max_percent) {
+    return fmt::format("over {}% of {}", settings.max_percent, population);
+  }
+  const auto guarded = std::ranges::count_if(unapproved, [&](const auto& application) {
+    return policy.for_namespace(application->ns()).deletion.protects(*application);
+  });
+  return guarded > 0 ? fmt::format("{} protected by the policy", guarded) : "";
+}
+
+std::string why_large(const Threat& threat, std::span<const Approval> approvals, const rules::Policy& policy,
+                      std::string_view ns) {
+  auto unapproved = threat.applications();
+  std::erase_if(unapproved, [&](const auto& application) {
+    return any_covers(approvals, *application) || !policy.for_namespace(application->ns()).deletion.enabled;
+  });
+  return why_large(unapproved, threat.population, policy, ns);
+}
+
+}  // namespace appset::impact
