@@ -16,6 +16,9 @@ std::unique_ptr<Command> make_rollout_sync();
 std::unique_ptr<Command> make_rollout_refresh();
 std::unique_ptr<Command> make_rollout_terminate();
 std::unique_ptr<Command> make_doctor();
+std::unique_ptr<Command> make_diff();
+std::unique_ptr<Command> make_approve();
+std::unique_ptr<Command> make_cluster_drain();
 std::unique_ptr<Command> make_defaults();
 std::unique_ptr<Command> make_rules();
 std::unique_ptr<Command> make_explain();
@@ -37,6 +40,10 @@ std::span<const CommandEntry> all_commands() {
        make_rollout_refresh},
       {"rollout terminate", "End the Applications' running syncs", make_rollout_terminate},
       {"doctor", "Report what is stuck in an installation, and mend what is safe to", make_doctor},
+      {"diff", "Show which Applications a change would create, alter and delete", make_diff},
+      {"approve", "Approve deletions that the guard refuses or holds", make_approve},
+      {"cluster", "Work with the clusters that Argo CD deploys to", nullptr},
+      {"cluster drain", "Remove a cluster in the order that strands nothing", make_cluster_drain},
       {"defaults", "Show what the webhook would add to objects", make_defaults},
       {"rules", "List the rules", make_rules},
       {"explain", "Explain one rule, with a bad and a good example", make_explain},

@@ -55,13 +55,22 @@ void GeneratorOptions::declare(Flags& flags) {
   flags.section("");
 }
 
+GeneratorOptions GeneratorOptions::preferring(const std::vector<std::string>& repositories,
+                                              std::vector<std::string> near) const {
+  auto options = *this;
+  options.repositories_.insert(options.repositories_.begin(), repositories.begin(), repositories.end());
+  options.near_ = std::move(near);
+  return options;
+}
+
 Renderer GeneratorOptions::open(const Input& input, const Loaded& loaded, const Console& console,
                                 std::optional<std::string> checkout_revision) const {
   git::Repositories::Settings settings{.checkout_revision = std::move(checkout_revision),
                                        .fetches = fetch_,
                                        .tell = [&console](std::string_view line) { console.tell(line); }};
   for (const auto& argument : repositories_) settings.locations.push_back(parse_location(argument));
-  settings.near.assign(input.paths().begin(), input.paths().end());
+  settings.near.assign(near_.begin(), near_.end());
+  settings.near.insert(settings.near.end(), input.paths().begin(), input.paths().end());
   settings.near.emplace_back(".");
   Renderer renderer;
   if (fetch_) renderer.fetched_rows_ = std::make_unique<remote::FetchedRows>();

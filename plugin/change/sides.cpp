@@ -1,0 +1,188 @@
+#include "plugin/change/sides.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <set>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "document/read.hpp"
+#include "impact/threat.hpp"
+#include "model/keys.hpp"
+#include "plugin/change/revision.hpp"
+#include "plugin/report/skipped.hpp"
+#include "text/unicode.hpp"
+
+namespace appset::plugin {
+namespace {
+
+using document::Value;
+using model::ObjectPtr;
+using model::Role;
+using Objects = std::vector<ObjectPtr>;
+
+bool is_compared(const model::Object& object) {
+  return object.role() == Role::application_set || object.role() == Role::cluster_secret;
+}
+
+/// An object in a file that could not be read would pass for a deleted one.
+void expect_readable(const files::Manifests& side, const Objects& other_side) {
+  const auto unreadable =
+      std::ranges::find(side.skipped, files::SkippedFile::Reason::unreadable, &files::SkippedFile::reason);
+  if (unreadable == side.skipped.end()) return;
+  std::set<model::ObjectKey> present;
+  for (const auto& manifest : side.manifests) present.insert(manifest.object->key());
+  for (const auto& object : other_side) {
+    if (!is_compared(*object) || present.contains(object->key())) continue;
+    throw UsageError(fmt::format(
+        "cannot tell whether {} {} is missing from one side or is in a file that cannot be read: {}",
+        object->kind(), text::quote(object->name()), unreadable->fault));
+  }
+}
+
+void tell_of_overlays(const Console& console, const files::Manifests& side) {
+  std::set<model::ObjectKey> seen;
+  for (const auto& [object, standing] : side.manifests) {
+    if (!is_compared(*object)) continue;
+    const bool repeated = !seen.insert(object->key()).second;
+    if (!repeated && standing != model::Standing::base) continue;
+    console.tell(fmt::format(
+        "{} {} {}; to compare what is applied, give the output of kustomize build", object->kind(),
+        text::quote(object->name()),
+        repeated ? "is there more than once, and the last is taken" : "is a base that overlays may change"));
+  }
+}
+
+Value last_applied_to(const model::Object& live) {
+  try {
+    return document::read_json(live.annotations()[model::keys::last_applied].text());
+  } catch (const document::ReadError&) {
+    return nullptr;
+  }
+}
+
+/// `kubectl apply` leaves the labels and annotations that others have added. An approval is always one of
+/// those.
+ObjectPtr as_applied(const ObjectPtr& written, const model::World& cluster) {
+  const auto live = cluster.find(written->key());
+  if (!live || !is_compared(*live)) return written;
+  const auto applied = last_applied_to(*live);
+  auto root = written->root();
+  for (const auto* section : {"labels", "annotations"}) {
+    for (const auto& entry : live->metadata()[section].members()) {
+      const bool theirs = entry.key.starts_with(model::keys::allow_delete) ||
+                          (applied.is_map() && !applied["metadata"][section].find(entry.key));
+      if (theirs && !written->metadata()[section].find(entry.key)) {
+        root.edit("metadata").edit(section).set(entry.key, entry.value);
+      }
+    }
+  }
+  return std::make_shared<model::Object>(document::Document{std::move(root), {}}, written->ns(),
+                                         written->source());
+}
+
+Change between_files(const Objects& earlier, const Objects& later) {
+  Change change{model::World::from_files(earlier), model::World::from_files(later)};
+  // To remove the last cluster or project leaves none, which is not the same as saying nothing of them.
+  for (const auto role : {Role::cluster_secret, Role::project}) {
+    const bool known = change.before.knows(role) || change.after.knows(role);
+    for (auto* world : {&change.before, &change.after})
+      world->set_known(role, model::World::all_namespaces, known);
+  }
+  return change;
+}
+
+Change over_cluster(const model::World& cluster, const Objects& earlier, const Objects& later) {
+  Change change{cluster.copy(), cluster.copy()};
+  for (const auto& object : earlier) change.after.erase(object->key());
+  for (const auto& object : later) {
+    if (is_compared(*object) && !cluster.knows(object->role(), object->ns())) {
+      throw UsageError(fmt::format("cannot compare {} {} with the cluster: you may not list its kind in {}",
+                                   object->kind(), text::quote(object->name()), text::quote(object->ns())));
+    }
+    change.after.put(as_applied(object, cluster));
+  }
+  return change;
+}
+
+/// Of a cluster's sets: those in the files, and those that read a cluster Secret which the files change.
+std::set<model::ObjectKey> sets_touched(const Change& change, const Objects& earlier, const Objects& later) {
+  std::set<model::ObjectKey> keys;
+  std::set<std::string> with_other_clusters;
+  for (const auto* side : {&earlier, &later}) {
+    for (const auto& object : *side) {
+      keys.insert(object->key());
+      const auto now = change.before.find(object->key());
+      const auto then = change.after.find(object->key());
+      const bool is_new =
+          (!now || now->role() != Role::cluster_secret) && then && then->role() == Role::cluster_secret;
+      if (is_new || (now && impact::is_cluster_change(*now, then.get())))
+        with_other_clusters.insert(object->ns());
+    }
+  }
+  impact::Destinations homes(change.before);
+  for (const auto& set : change.before.all(Role::application_set)) {
+    if (impact::reads_clusters(*set) && with_other_clusters.contains(homes.installation(set->ns()).ns)) {
+      keys.insert(set->key());
+    }
+  }
+  return keys;
+}
+
+}  // namespace
+
+void EarlierSide::declare(Flags& flags) {
+  flags.repeated("--from", paths_, "PATH", "Compare with these files and not with the cluster; repeatable");
+  flags.option("--from-rev", revision_, "REVISION",
+               "Compare with what the same paths held at a git revision");
+  flags.repeated("--from-repo", repositories_, "URL=DIR",
+                 "As --repo, for the side of --from alone; repeatable");
+}
+
+Change EarlierSide::compare(const Input& input, const GeneratorOptions& generators, Console& console) const {
+  if (!input.from_files()) throw UsageError("name the changed files with -f");
+  const bool by_revision = !revision_.empty();
+  if (by_revision && !paths_.empty()) throw UsageError("give --from or --from-rev, not both");
+  if (std::ranges::count(paths_, "-") > 0 && std::ranges::count(input.paths(), "-") > 0) {
+    throw UsageError("standard input can be only one of the sides");
+  }
+  const auto ns = input.fallback_namespace();
+  const auto old_files =
+      by_revision ? load_manifests_at(revision_, input.paths(), ns) : files::load_manifests(paths_, ns);
+  auto new_paths = input.paths();
+  if (by_revision) std::erase_if(new_paths, [](const auto& path) { return !std::filesystem::exists(path); });
+  const auto new_files = files::load_manifests(new_paths, ns);
+  tell_skipped(console, new_files.skipped);
+  tell_of_overlays(console, new_files);
+  const auto earlier = old_files.objects();
+  const auto later = new_files.objects();
+  expect_readable(new_files, earlier);
+  expect_readable(old_files, later);
+
+  const bool live = input.uses_cluster() || (paths_.empty() && !by_revision);
+  auto cluster = live ? input.load_cluster(console) : Loaded{.world = model::World()};
+  // The listing has fetched the decisions of the live sets, which need not be those of the new ones.
+  cluster.world_has_decisions = false;
+  auto change = live ? over_cluster(cluster.world, earlier, later) : between_files(earlier, later);
+  const auto touched = sets_touched(change, earlier, later);
+
+  const auto old_renderer =
+      generators.preferring(repositories_, paths_)
+          .open(input, cluster, console, by_revision ? std::optional(revision_) : std::nullopt);
+  const auto new_renderer =
+      generators.open(input, cluster, console, by_revision ? std::optional<std::string>("") : std::nullopt);
+  change.comparison = impact::compare({change.before, old_renderer.sources, old_renderer.options},
+                                      {change.after, new_renderer.sources, new_renderer.options},
+                                      [&](const model::Object& set) { return touched.contains(set.key()); });
+  if (change.comparison.sets.empty() &&
+      std::ranges::none_of(later, [](const auto& each) { return is_compared(*each); }) &&
+      change.comparison.stranded.empty()) {
+    console.tell("found no ApplicationSet or cluster Secret to compare");
+  }
+  return change;
+}
+
+}  // namespace appset::plugin

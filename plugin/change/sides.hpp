@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "impact/change.hpp"
+#include "model/world.hpp"
+#include "plugin/command.hpp"
+#include "plugin/generator_options.hpp"
+#include "plugin/input.hpp"
+
+namespace appset::plugin {
+
+/// A change that has been played through.
+struct Change {
+  model::World before;
+  model::World after;
+  impact::Comparison comparison;
+};
+
+/// The flags that say what the files of -f are compared with. Without them, it is the cluster.
+class EarlierSide {
+ public:
+  void declare(Flags& flags);
+
+  /// Throws if either side cannot be read.
+  Change compare(const Input& input, const GeneratorOptions& generators, Console& console) const;
+
+ private:
+  std::vector<std::string> paths_;
+  std::string revision_;
+  std::vector<std::string> repositories_;
+};
+
+}  // namespace appset::plugin

@@ -1,0 +1,206 @@
+#include <algorithm>
+#include <chrono>
+#include <memory>
+#include <ostream>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "impact/refusal.hpp"
+#include "impact/threat.hpp"
+#include "model/keys.hpp"
+#include "plugin/change/sides.hpp"
+#include "plugin/change/writes.hpp"
+#include "plugin/command.hpp"
+#include "plugin/report/table.hpp"
+#include "text/strings.hpp"
+#include "text/unicode.hpp"
+
+namespace appset::plugin {
+namespace {
+
+using document::Value;
+using model::ObjectPtr;
+using model::Role;
+
+const kube::Resource& resource_called(std::string_view word) {
+  const auto kind = text::ascii_lower(word.substr(0, word.find('.')));
+  if (text::is_one_of(kind, {"applicationset", "applicationsets", "appset", "appsets"})) {
+    return kube::resources::application_sets;
+  }
+  if (text::is_one_of(kind, {"secret", "secrets"})) return kube::resources::secrets;
+  if (text::is_one_of(kind, {"namespace", "namespaces", "ns"})) return namespace_resource;
+  if (text::is_one_of(kind, {"customresourcedefinition", "customresourcedefinitions", "crd", "crds"}))
+    return crd_resource;
+  throw UsageError(fmt::format("{} is not applicationset, secret, namespace or crd", text::quote(word)));
+}
+
+/// The union of what the webhook's replicas have listed in their Events.
+std::set<std::string> names_held(kube::Client& client, const model::Object& set) {
+  const auto selector =
+      fmt::format("reason={},involvedObject.uid={}", impact::hold_event_reason, set.metadata()["uid"].text());
+  std::set<std::string> names;
+  for (const auto& event : client.list({kube::resources::events, set.ns(), "", selector})) {
+    for (const auto name : impact::names_in_hold_event(event["message"].text())) names.emplace(name);
+  }
+  return names;
+}
+
+void print_losses(const Console& console, const std::vector<impact::Loss>& losses) {
+  std::vector<TableRow> rows{{"NAMESPACE", "APPLICATION", "FATE", "WORKLOADS"}};
+  for (const auto& loss : losses) {
+    rows.push_back({loss.application->ns(), loss.application->name(), loss.deleted ? "deleted" : "stays",
+                    std::string(name_of(loss.workloads))});
+  }
+  print_table(console.out, std::move(rows));
+}
+
+class Approve final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.optional_argument("NAME", target_, "The set whose deletions are held; with --delete, KIND/NAME");
+    flags.flag("--delete", for_deletion_,
+               "Approve deleting the applicationset, secret, namespace or crd itself");
+    flags.flag("--retry", retry_, "Approve nothing; make the controller generate the set again");
+    flags.flag("--dry-run", dry_run_, "Show what would be approved, and change nothing");
+    input_.declare(flags);
+    generators_.declare(flags);
+  }
+
+  int run(Console& console) override {
+    if (input_.from_files() == !target_.empty())
+      throw UsageError("name a set whose deletions are held, or changed files with -f");
+    if (int{input_.from_files()} + int{for_deletion_} + int{retry_} > 1) {
+      throw UsageError("give only one of -f, --delete and --retry");
+    }
+    if (input_.from_files()) return approve_change(console);
+    const auto target = find_target();
+    if (for_deletion_) return approve_deletion(console, target);
+    if (target->role() != Role::application_set)
+      throw UsageError("only a set's deletions are held; did you mean --delete?");
+    return retry_ ? retry(console, *target) : approve_hold(console, *target);
+  }
+
+ private:
+  ObjectPtr find_target() const {
+    const auto slash = target_.find('/');
+    const auto& resource = slash == std::string::npos ? kube::resources::application_sets
+                                                      : resource_called(target_.substr(0, slash));
+    const auto name = target_.substr(slash + 1);
+    const auto ns = resource.namespaced ? input_.cluster_namespace() : "";
+    if (name.empty() || (resource.namespaced && ns.empty()))
+      throw UsageError("name one object, and its namespace with -n");
+    auto found = input_.client().get(resource, ns, name);
+    if (found) return std::make_shared<model::Object>(*std::move(found));
+    throw UsageError(fmt::format("found no {} called {}{}", resource.kind, text::quote(name),
+                                 ns.empty() ? "" : " in the namespace " + text::quote(ns)));
+  }
+
+  void tell_done(const Console& console, const std::string& what) const {
+    console.tell(dry_run_ ? "dry run: would have " + what : what);
+  }
+
+  void approve_on(Console& console, const model::Object& holder, const impact::Threat& threat) const {
+    const auto& home = holder.is("", "Namespace") ? holder.name() : holder.ns();
+    annotate(input_.client(), holder,
+             impact::approval_for(threat.applications(), home, input_.now()).annotations(), {dry_run_});
+    print_losses(console, threat.losses);
+    tell_done(console, fmt::format("approved {} on {} {} for {} hours",
+                                   text::counted(threat.losses.size(), "Application"), holder.kind(),
+                                   text::quote(holder.name()), impact::approval_lifetime.count()));
+  }
+
+  // The webhook's policy is not at hand, so every loss is approved, large or not.
+  int approve_change(Console& console) const {
+    const auto [before, after, comparison] = EarlierSide().compare(input_, generators_, console);
+    bool approved = false;
+    const auto approve = [&](const model::Object& holder, const impact::Threat& threat) {
+      if (threat.losses.empty()) return;
+      approve_on(console, holder, threat);
+      approved = true;
+    };
+    // A Secret's share is worked out as the webhook does it, which renders no repository.
+    for (const auto& secret : before.all(Role::cluster_secret)) {
+      approve(*secret, impact::threat_of_cluster_change(secret, after.find(secret->key()), {before}));
+    }
+    bool complete = true;
+    for (const auto& change : comparison.sets) {
+      if (change.before) approve(*change.before, {{change.deleted.begin(), change.deleted.end()}});
+      if (change.failure.empty() && change.undecided.empty()) continue;
+      complete = false;
+      console.tell(fmt::format("cannot tell what {} would delete: {}", text::quote(change.set().name()),
+                               change.failure.empty() ? change.unknowns.front() : change.failure));
+    }
+    if (approved) console.tell("now apply the files; an older approval in them would overwrite this one");
+    if (!approved && complete) console.tell("nothing to approve: the change deletes no Application");
+    return complete ? 0 : 1;
+  }
+
+  int approve_deletion(Console& console, const ObjectPtr& target) const {
+    const auto loaded = input_.load_cluster(console);
+    const auto renderer = generators_.open(input_, loaded, console);
+    const auto threat = impact::threat_of_deletion(target, impact::Propagation::foreground,
+                                                   {loaded.world, renderer.sources, renderer.options});
+    if (!threat.cannot_tell.empty() || (threat.losses.empty() && !loaded.gaps.empty())) {
+      console.tell("approved nothing: cannot tell which Applications would be lost");
+      return 1;
+    }
+    if (threat.losses.empty()) {
+      console.tell("nothing to approve: deleting it costs no Application");
+    } else {
+      approve_on(console, *target, threat);
+    }
+    return 0;
+  }
+
+  int approve_hold(Console& console, const model::Object& set) const {
+    if (!impact::is_held(set)) {
+      console.tell(fmt::format("no deletion of {} is held; for deleting the set itself, give --delete",
+                               text::quote(set.name())));
+      return 1;
+    }
+    const auto loaded = input_.load_cluster(console);
+    const auto names = names_held(input_.client(), set);
+    auto held = impact::existing_applications(set, {loaded.world}).applications;
+    std::erase_if(held, [&](const auto& application) { return !names.contains(application->name()); });
+    if (held.empty()) {
+      console.tell("no Event names the held Applications; run this with --retry, then again without");
+      return 1;
+    }
+    print_losses(console, impact::deletions_of(held, loaded.world));
+    // On each Application, because the controller wipes it from any that it generates again.
+    for (const auto& application : held) {
+      try {
+        annotate(input_.client(), *application,
+                 impact::approval_for({&application, 1}, set.ns(), input_.now()).annotations(), {dry_run_});
+      } catch (const kube::Error& error) {
+        if (error.cause() != kube::Error::Cause::no_object) throw;
+      }
+    }
+    tell_done(console, "approved deleting " + text::counted(held.size(), "Application"));
+    return 0;
+  }
+
+  int retry(Console& console, const model::Object& set) const {
+    // A held set keeps this annotation, and only a new value wakes the controller.
+    const auto value = std::to_string(std::chrono::system_clock::now().time_since_epoch().count());
+    annotate(input_.client(), set, Value::map({{std::string(model::keys::set_refresh), value}}), {dry_run_});
+    tell_done(console, "asked the controller to generate " + text::quote(set.name()) + " again");
+    return 0;
+  }
+
+  Input input_;
+  GeneratorOptions generators_;
+  std::string target_;
+  bool for_deletion_ = false;
+  bool retry_ = false;
+  bool dry_run_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_approve() {
+  return std::make_unique<Approve>();
+}
+
+}  // namespace appset::plugin

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "document/value.hpp"
+#include "impact/change.hpp"
+#include "impact/forecast.hpp"
+#include "plugin/console.hpp"
+#include "text/time.hpp"
+
+// The formats of `diff`.
+namespace appset::plugin {
+
+struct ChangeReport {
+  const impact::Comparison& comparison;
+  std::span<const impact::Block> blocks;
+  text::Time now;
+
+  /// For each set, whether some of what it would lose is in a block.
+  std::vector<bool> blocked_sets() const;
+};
+
+/// What happens to one Application, or a remark on its set. Every text is printable.
+struct ChangeEntry {
+  enum class Kind { failure, deleted, stranded, unknown, created, changed, skipped };
+
+  Kind kind;
+  std::string text;
+  std::vector<std::string> details{};
+
+  /// As in a diff: `-`, `+`, `~`, or else `!`, `?` and `=`.
+  char mark() const;
+  bool is_grave() const { return kind <= Kind::unknown; }
+};
+
+/// The gravest first.
+std::vector<ChangeEntry> entries_of(const impact::SetChange& change);
+ChangeEntry entry_of_stranded(const impact::Loss& loss, const std::string& name);
+
+/// `namespace/name`, printable.
+std::string full_name(const model::Object& object);
+/// "2 created, 1 deleted (1 with its workloads destroyed)", or "no Application changes".
+std::string totals_of(const impact::Comparison& comparison);
+/// "ApplicationSet argocd/shop would lose 12 Applications (more than 10 at once)".
+std::string describe(const impact::Block& block);
+impact::ApprovalText approval_of(const impact::Block& block, text::Time now);
+/// Lines that say how to approve it.
+std::vector<std::string> remedy_for(const impact::Block& block, text::Time now);
+
+void print_changes(const Console& console, const ChangeReport& report);
+document::Value changes_as_json(const ChangeReport& report);
+/// Short enough for a pull-request comment. Losses are the last thing to be left out.
+std::string changes_as_markdown(const ChangeReport& report);
+
+}  // namespace appset::plugin
