@@ -88,14 +88,14 @@ class Webhook:
             yaml.safe_dump({"apiVersion": "appset-guard.io/v1", "kind": "Policy", **fields})
         )
 
-    def register(self) -> None:
+    def register(self, port: int | None = None) -> None:
         """Creates the base's webhook configurations, with only clientConfig changed, and waits for calls."""
         bundle = base64.b64encode((self.tls / "ca.crt").read_bytes()).decode()
         for manifest in copy.deepcopy(base_manifests()):
             if not manifest["kind"].endswith("WebhookConfiguration"):
                 continue
             for entry in manifest["webhooks"]:
-                url = f"https://127.0.0.1:{self.port}{entry['clientConfig']['service']['path']}"
+                url = f"https://127.0.0.1:{port or self.port}{entry['clientConfig']['service']['path']}"
                 entry["clientConfig"] = {"url": url, "caBundle": bundle}
             collection = f"{REGISTRY}/{manifest['kind'].lower()}s"
             self.cluster.create(collection, manifest)

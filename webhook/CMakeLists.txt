@@ -1,5 +1,5 @@
 appset_library(webhook
-  PUBLIC appset::certs appset::kube appset::rules appset::status
+  PUBLIC appset::certs appset::impact appset::kube appset::rules appset::status
   PRIVATE appset::files Boost::headers PkgConfig::prometheus spdlog::spdlog)
 
 appset_program(appset-guard appset::webhook)

@@ -75,6 +75,10 @@ Answer answer_for(const Review& review, const Decision& decision, Mode mode) {
   annotate(answer, mode == Mode::enforce ? "denied" : "would-deny", rules_of(decision.refused));
   annotate(answer, "warned", rules_of(decision.tolerated));
   annotate(answer, "unchecked", decision.unchecked);
+  if (decision.deletion) {
+    answer.audit_annotations.emplace(mode == Mode::enforce ? "deletion-denied" : "deletion-would-deny",
+                                     decision.deletion->summary);
+  }
   if (mode == Mode::audit) return answer;
 
   // Most important first, because only so many warnings fit.
@@ -83,9 +87,12 @@ Answer answer_for(const Review& review, const Decision& decision, Mode mode) {
          "judged alone, without projects, clusters or other sets, because " + decision.alone_because);
   }
   if (mode == Mode::warn) {
+    if (decision.deletion) warn(answer, review, "would be denied: " + decision.deletion->summary);
     for (const auto& error : decision.refused) warn(answer, review, "would be denied: " + one_line(error));
   } else if (!decision.refused.empty()) {
     answer.denial = denial_for(review, decision.refused);
+  } else if (decision.deletion) {
+    answer.denial = decision.deletion->message();
   }
   for (const auto& finding : decision.tolerated) {
     if (finding.severity == rules::Severity::error) warn(answer, review, "tolerated: " + one_line(finding));

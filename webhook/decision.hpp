@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "document/value.hpp"
+#include "impact/refusal.hpp"
 #include "model/world.hpp"
 #include "rules/finding.hpp"
 #include "rules/policy.hpp"
@@ -20,6 +22,8 @@ struct WorldView {
   std::string missing_because;
   /// What this review may spend on rendering. Null means the bounds of the plugin.
   RenderBudget::Share* share = nullptr;
+  /// The cluster serves no Applications, so it has none to lose.
+  bool lacks_application_crd = false;
 };
 
 struct Decision {
@@ -31,6 +35,8 @@ struct Decision {
   std::vector<std::string> unchecked;
   /// Why other objects had no part in it, if they could have had one.
   std::string alone_because;
+  /// The deletion guard's own ground for a denial.
+  std::optional<impact::Refusal> deletion;
 };
 
 Decision decide(const Review& review, const rules::Policy& policy, const WorldView& view);

@@ -33,7 +33,8 @@ bool is_get(const HttpRequest& request) {
 }
 
 Outcome outcome_of(const Decision& decision, Mode mode) {
-  if (!decision.refused.empty()) return mode == Mode::enforce ? Outcome::denied : Outcome::would_deny;
+  if (!decision.refused.empty() || decision.deletion)
+    return mode == Mode::enforce ? Outcome::denied : Outcome::would_deny;
   return decision.tolerated.empty() ? Outcome::allowed : Outcome::warned;
 }
 
@@ -136,7 +137,9 @@ Routes::Result Routes::validate(const Review& review) {
   RenderBudget::Share share(render_budget_);
   auto view = surroundings_.view();
   view.share = &share;
-  const auto decision = decide(review, *policy(), view);
+  const auto in_force = policy();
+  auto decision = decide(review, *in_force, view);
+  if (guard_) decision.deletion = guard_->judge(review, *in_force, view);
   const auto outcome = outcome_of(decision, mode_);
   for (const auto& finding : decision.refused) metrics_.count_finding(finding);
   for (const auto& finding : decision.tolerated) metrics_.count_finding(finding);

@@ -6,6 +6,7 @@
 
 #include "rules/policy.hpp"
 #include "webhook/answer.hpp"
+#include "webhook/deletion_guard.hpp"
 #include "webhook/http.hpp"
 #include "webhook/metrics.hpp"
 #include "webhook/surroundings.hpp"
@@ -15,8 +16,8 @@ namespace appset::webhook {
 /// Joins requests to decisions, and decisions to the log and the metrics. Safe to use from any thread.
 class Routes {
  public:
-  Routes(Mode mode, Surroundings& surroundings, Metrics& metrics)
-      : mode_(mode), surroundings_(surroundings), metrics_(metrics) {}
+  Routes(Mode mode, Surroundings& surroundings, Metrics& metrics, DeletionGuard* guard = nullptr)
+      : mode_(mode), surroundings_(surroundings), metrics_(metrics), guard_(guard) {}
 
   /// A request that is under way keeps the policy that it began with.
   void set_policy(rules::Policy policy);
@@ -43,6 +44,7 @@ class Routes {
   Mode mode_;
   Surroundings& surroundings_;
   Metrics& metrics_;
+  DeletionGuard* guard_;
   RenderBudget render_budget_;
   std::atomic<bool> draining_ = false;
   mutable std::mutex policy_mutex_;

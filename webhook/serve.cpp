@@ -12,6 +12,7 @@
 #include "certs/identity.hpp"
 #include "files/io.hpp"
 #include "files/manifests.hpp"
+#include "webhook/deletion_guard.hpp"
 #include "webhook/live/live_surroundings.hpp"
 #include "webhook/log.hpp"
 #include "webhook/reloader.hpp"
@@ -48,7 +49,8 @@ class StopSignals {
   sigset_t signals_{};
 };
 
-std::unique_ptr<Surroundings> open_surroundings(const ServeOptions& options, Metrics& metrics) {
+std::unique_ptr<Surroundings> open_surroundings(const ServeOptions& options, Metrics& metrics,
+                                                DeletionGuard& guard) {
   if (!options.state.empty()) {
     const auto objects = files::load_manifests(options.state, model::default_namespace).objects();
     return std::make_unique<FixedSurroundings>(model::World::from_files(objects));
@@ -60,8 +62,9 @@ std::unique_ptr<Surroundings> open_surroundings(const ServeOptions& options, Met
     log::warning("no cluster and no --state, so every object is judged alone");
     return std::make_unique<FixedSurroundings>();
   }
+  const auto observe = [&guard](const kube::Change& change) { guard.observe(change.before, change.after); };
   return std::make_unique<LiveSurroundings>(
-      std::move(*config), LiveSurroundings::Options{options.mode, options.argo_namespaces}, metrics);
+      std::move(*config), LiveSurroundings::Options{options.mode, options.argo_namespaces, observe}, metrics);
 }
 
 std::unique_ptr<Supervisor> supervise(Surroundings& surroundings, const ServeOptions& options,
@@ -95,9 +98,10 @@ void serve(const ServeOptions& options, std::string_view version) {
                        {options.tls_cert, options.tls_key},
                        [&] { load_certificate(options, identity, metrics); },
                        metrics});
-  const auto surroundings = open_surroundings(options, metrics);
+  DeletionGuard guard(options.mode, metrics);
+  const auto surroundings = open_surroundings(options, metrics, guard);
   const auto supervisor = supervise(*surroundings, options, metrics);
-  Routes routes(options.mode, *surroundings, metrics);
+  Routes routes(options.mode, *surroundings, metrics, &guard);
   if (!options.policy.empty()) {
     reloaders.push_back({"policy",
                          {options.policy},
@@ -118,6 +122,7 @@ void serve(const ServeOptions& options, std::string_view version) {
   std::optional<int> signal;
   while (!(signal = signals.wait(reload_period))) {
     for (auto& reloader : reloaders) reloader.poll();
+    for (const auto& hold : guard.take_holds(surroundings->view())) surroundings->report_hold(hold);
   }
 
   routes.begin_draining();

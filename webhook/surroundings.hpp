@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "impact/memory.hpp"
 #include "model/world.hpp"
 #include "webhook/decision.hpp"
 #include "webhook/review.hpp"
@@ -20,6 +21,7 @@ class Surroundings {
   virtual bool ready() const { return true; }
   /// Hears every decision on a request that is no dry run.
   virtual void report(const Review& /*review*/, const Decision& /*decision*/) {}
+  virtual void report_hold(const impact::Hold& /*hold*/) {}
 };
 
 /// A World that never changes, or none at all.

@@ -47,3 +47,16 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: appset-guard-clusters}
 subjects:
   - {kind: ServiceAccount, name: appset-guard, namespace: appset-guard}
+---
+# Bound to no one. It is what `kubectl appset approve SET` needs, in the set's namespace.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: appset-guard-approver
+rules:
+  - apiGroups: [argoproj.io]
+    resources: [applicationsets, applications]
+    verbs: [get, list, patch]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [list]

@@ -1,4 +1,5 @@
-# Every entry fails open. Deleting this object switches all checks off: no webhook can stand in the way.
+# Entries fail open, except the three that guard deletions which nothing could stop later.
+# Deleting this object switches all checks off: no webhook can stand in the way.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
 metadata:
@@ -33,7 +34,7 @@ webhooks:
       - apiGroups: [""]
         apiVersions: [v1]
         resources: [secrets]
-        operations: [CREATE, UPDATE]
+        operations: [CREATE, UPDATE, DELETE]
     matchConditions:
       # A Secret arrives with its data, so only these do: a cluster's, and one whose type is misspelt.
       - name: cluster-secret
@@ -107,3 +108,61 @@ webhooks:
         expression: >-
           !object.metadata.?ownerReferences.orValue([]).exists(r, r.?controller.orValue(false))
     <<: *common
+
+  - name: namespace-deletion.validate.appset-guard.io
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [namespaces]
+        operations: [DELETE]
+    <<: *common
+
+  - name: set-deletion.validate.appset-guard.io
+    rules:
+      - apiGroups: [argoproj.io]
+        apiVersions: [v1alpha1]
+        resources: [applicationsets]
+        operations: [DELETE]
+    matchConditions:
+      # They only finish a deletion that was admitted, so they must not wait for us.
+      - name: not-cleaning-up
+        expression: >-
+          !(request.userInfo.username in ['system:serviceaccount:kube-system:generic-garbage-collector',
+            'system:serviceaccount:kube-system:namespace-controller', 'system:kube-controller-manager'])
+    <<: &closed
+      clientConfig:
+        service: {name: appset-guard, namespace: appset-guard, path: /validate}
+      namespaceSelector:
+        matchExpressions:
+          - {key: kubernetes.io/metadata.name, operator: NotIn, values: [appset-guard, kube-system]}
+      admissionReviewVersions: [v1]
+      failurePolicy: Fail
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 10
+
+  - name: crd-deletion.validate.appset-guard.io
+    rules:
+      - apiGroups: [apiextensions.k8s.io]
+        apiVersions: [v1]
+        resources: [customresourcedefinitions]
+        operations: [DELETE]
+    matchConditions:
+      - name: argocd-crd
+        expression: >-
+          oldObject.metadata.name in
+            ['applications.argoproj.io', 'applicationsets.argoproj.io', 'appprojects.argoproj.io']
+    <<: *closed
+
+  - name: controller-deletion.validate.appset-guard.io
+    rules:
+      - apiGroups: [argoproj.io]
+        apiVersions: [v1alpha1]
+        resources: [applications]
+        operations: [DELETE]
+    matchConditions:
+      # If the controller has another name, change this and deletion.controllerUsers in the policy.
+      - name: applicationset-controller
+        expression: request.userInfo.username.endsWith('applicationset-controller')
+      - name: not-terminating
+        expression: "!has(oldObject.metadata.deletionTimestamp)"
+    <<: *closed

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <set>
@@ -174,8 +175,8 @@ Change EarlierSide::compare(const Input& input, const GeneratorOptions& generato
           .open(input, cluster, console, by_revision ? std::optional(revision_) : std::nullopt);
   const auto new_renderer =
       generators.open(input, cluster, console, by_revision ? std::optional<std::string>("") : std::nullopt);
-  change.comparison = impact::compare({change.before, old_renderer.sources, old_renderer.options},
-                                      {change.after, new_renderer.sources, new_renderer.options},
+  change.comparison = impact::compare({change.before, std::bind_front(&Renderer::render, &old_renderer)},
+                                      {change.after, std::bind_front(&Renderer::render, &new_renderer)},
                                       [&](const model::Object& set) { return touched.contains(set.key()); });
   if (change.comparison.sets.empty() &&
       std::ranges::none_of(later, [](const auto& each) { return is_compared(*each); }) &&

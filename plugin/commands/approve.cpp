@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <chrono>
+#include <functional>
 #include <memory>
 #include <ostream>
 #include <set>
@@ -139,8 +140,9 @@ class Approve final : public Command {
   int approve_deletion(Console& console, const ObjectPtr& target) const {
     const auto loaded = input_.load_cluster(console);
     const auto renderer = generators_.open(input_, loaded, console);
-    const auto threat = impact::threat_of_deletion(target, impact::Propagation::foreground,
-                                                   {loaded.world, renderer.sources, renderer.options});
+    const auto threat =
+        impact::threat_of_deletion(target, impact::Propagation::foreground,
+                                   {loaded.world, std::bind_front(&Renderer::render, &renderer)});
     if (!threat.cannot_tell.empty() || (threat.losses.empty() && !loaded.gaps.empty())) {
       console.tell("approved nothing: cannot tell which Applications would be lost");
       return 1;

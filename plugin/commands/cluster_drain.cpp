@@ -1,4 +1,5 @@
 #include <chrono>
+#include <functional>
 #include <iostream>
 #include <string>
 #include <vector>
@@ -110,7 +111,7 @@ class ClusterDrain final : public Command {
     const auto loaded = input_.load(console);
     const auto renderer = generators_.open(input_, loaded, console);
     const auto cluster = cluster_called(name_, loaded.world, input_.cluster_namespace());
-    auto plan = impact::plan_drain(cluster, {loaded.world, renderer.sources, renderer.options});
+    auto plan = impact::plan_drain(cluster, {loaded.world, std::bind_front(&Renderer::render, &renderer)});
     if (input_.uses_cluster() && may_miss_applications(loaded.world, cluster.secret->ns())) {
       for (auto* obstacles : {&plan.obstacles_to_deleting, &plan.obstacles_to_keeping}) {
         obstacles->emplace_back(

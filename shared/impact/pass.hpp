@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -16,13 +17,13 @@ namespace appset::impact {
 /// A World, and the means to render in it.
 struct Scene {
   const model::World& world;
-  render::Sources sources{};
-  render::Options options{};
+  /// With the caller's repositories and budget. Left empty, with none and the usual one.
+  std::function<render::Result(const model::Object& set, const model::World& world)> renderer{};
 
   render::Result render(const model::Object& set) const {
-    return render::render(set, world, sources, options);
+    return renderer ? renderer(set, world) : render::render(set, world);
   }
-  Scene with(const model::World& other) const { return {other, sources, options}; }
+  Scene with(const model::World& other) const { return {other, renderer}; }
 };
 
 /// An Application as the controller would write it.

@@ -18,9 +18,6 @@ using document::Value;
 using model::ObjectPtr;
 using model::Role;
 
-// A cluster may be in any number of sets, and together they get the work that this many may take.
-constexpr std::size_t render_budgets_a_cluster = 4;
-
 bool is_current(const model::World& world, Role role, std::string_view ns = model::World::all_namespaces) {
   return world.origin() == model::World::Origin::files || world.knows(role, ns);
 }
@@ -35,13 +32,11 @@ std::vector<ObjectPtr> deleted_by(const model::Object& set, const render::Result
 /// What was already on its way out is no doing of this request: refusing it would wedge a held set.
 std::vector<ObjectPtr> newly_deleted(const model::Object& old_set, const Scene& before,
                                      const model::Object& new_set, const Scene& after,
-                                     std::span<const ObjectPtr> existing, std::size_t& steps) {
+                                     std::span<const ObjectPtr> existing) {
   const auto deleted_in = [&](const model::Object& set, const Scene& scene,
                               std::span<const ObjectPtr> candidates) {
     if (candidates.empty()) return std::vector<ObjectPtr>{};
-    const auto result = scene.render(set);
-    steps += result.steps;
-    return deleted_by(set, result, candidates, scene.world);
+    return deleted_by(set, scene.render(set), candidates, scene.world);
   };
   auto deleted = deleted_in(new_set, after, existing);
   const auto anyway = deleted_in(old_set, before, deleted);
@@ -78,10 +73,9 @@ class ClusterChange {
   }
 
   /// Most changes leave most sets alone, and this finds that out without rendering every cluster's rows.
-  bool may_drop_names(const model::Object& set, const Scene& scene, std::size_t& steps) const {
+  bool may_drop_names(const model::Object& set, const Scene& scene) const {
     const auto now = scene.with(alone_before_).render(set);
     const auto then = scene.with(alone_after_).render(set);
-    steps += now.steps + then.steps;
     if (!now.failures.empty() || !then.failures.empty()) return true;
     std::unordered_set<std::string_view> kept;
     for (const auto& application : then.applications) kept.insert(application.name());
@@ -101,14 +95,12 @@ std::vector<ObjectPtr> deleted_through(const ClusterChange& change, const std::s
                                        const Scene& scene) {
   Destinations homes(change.before);
   std::vector<ObjectPtr> deleted;
-  std::size_t steps = 0;
   for (const auto& set : scene.world.all(Role::application_set)) {
-    if (steps / render_budgets_a_cluster > scene.options.limits.templates.steps) break;
     if (set->terminating() || !reads_clusters(*set) || homes.installation(set->ns()).ns != argo_namespace)
       continue;
-    if (!change.may_drop_names(*set, scene, steps)) continue;
+    if (!change.may_drop_names(*set, scene)) continue;
     const auto dropped = newly_deleted(*set, scene.with(change.before), *set, scene.with(change.after),
-                                       existing_applications(*set, scene).applications, steps);
+                                       existing_applications(*set, scene).applications);
     deleted.insert(deleted.end(), dropped.begin(), dropped.end());
   }
   return deleted;
@@ -139,8 +131,7 @@ Propagation propagation_of(const Value& delete_options, const model::Object& obj
 Threat threat_of_set_edit(const model::Object& before, const model::Object& after, const Scene& scene) {
   if (before.terminating() || before.spec() == after.spec()) return {};
   const auto existing = existing_applications(before, scene).applications;
-  std::size_t steps = 0;
-  return {deletions_of(newly_deleted(before, scene, after, scene, existing, steps), scene.world),
+  return {deletions_of(newly_deleted(before, scene, after, scene, existing), scene.world),
           population_of(after, existing.size())};
 }
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "impact/refusal.hpp"
 #include "webhook/live/kept_fields.hpp"
 #include "webhook/live/warning_event.hpp"
 #include "webhook/log.hpp"
@@ -21,7 +22,7 @@ LiveSurroundings::LiveSurroundings(kube::Config config, Options options, Metrics
                .on_fresh = [this](bool fresh) { tell_fresh(fresh); }}) {}
 
 WorldView LiveSurroundings::view() const {
-  if (mirror_.fresh()) return {&world_};
+  if (mirror_.fresh()) return {.world = &world_, .lacks_application_crd = lacks_application_crd_};
   return {nullptr, mirror_.settled() ? "the webhook's view of the cluster is stale"
                                      : "the webhook is still listing the cluster's objects"};
 }
@@ -30,7 +31,15 @@ void LiveSurroundings::report(const Review& review, const Decision& decision) {
   if (auto event = warning_event(review, decision, mode_)) events_.send(std::move(*event));
 }
 
+void LiveSurroundings::report_hold(const impact::Hold& hold) {
+  events_.send(
+      {reference_to(*hold.set), std::string(impact::hold_event_reason), impact::hold_event_message(hold)});
+}
+
 void LiveSurroundings::tell_sync(const kube::FeedStatus& status) {
+  if (status.feed.roles.front() == model::Role::application) {
+    lacks_application_crd_ = status.sync == kube::Sync::not_served;
+  }
   metrics_.set_sync(status);
   log::Fields fields{
       {"watch", status.feed.name}, {"namespace", status.feed.query.ns}, {"state", name_of(status.sync)}};

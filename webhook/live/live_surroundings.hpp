@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <string>
 #include <vector>
@@ -31,6 +32,7 @@ class LiveSurroundings final : public Surroundings {
   /// An outage leaves us ready: objects can still be judged alone.
   bool ready() const override { return mirror_.settled(); }
   void report(const Review& review, const Decision& decision) override;
+  void report_hold(const impact::Hold& hold) override;
 
   EventSender& events() { return events_; }
   /// Its calls wait for the API server, so they have no place on the path of a request.
@@ -41,6 +43,7 @@ class LiveSurroundings final : public Surroundings {
   void tell_fresh(bool fresh);
 
   Mode mode_;
+  std::atomic<bool> lacks_application_crd_ = false;
   LiveMetrics metrics_;
   kube::Client client_;
   model::World world_{model::World::Origin::cluster};

@@ -7,7 +7,7 @@ namespace appset::webhook {
 std::optional<Event> warning_event(const Review& review, const Decision& decision, Mode mode) {
   constexpr std::size_t most_findings = 10;
   const auto count = decision.refused.size() + decision.tolerated.size();
-  const bool denied = mode == Mode::enforce && !decision.refused.empty();
+  const bool denied = mode == Mode::enforce && (!decision.refused.empty() || decision.deletion);
   if (count == 0 || denied || mode == Mode::audit || review.dry_run || !review.object) return std::nullopt;
 
   std::vector<std::string> lines;
