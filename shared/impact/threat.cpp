@@ -1,7 +1,9 @@
 #include "impact/threat.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
+#include <unordered_map>
 #include <unordered_set>
 #include <utility>
 
@@ -106,6 +108,45 @@ std::vector<ObjectPtr> deleted_through(const ClusterChange& change, const std::s
   return deleted;
 }
 
+/// A set that takes destinations from the Secret moves its Applications along with a new name or server.
+class Followers {
+ public:
+  Followers(const model::World& world, Scene after, bool cluster_stays)
+      : world_(world), after_(std::move(after)), cluster_stays_(cluster_stays) {}
+
+  bool includes(const model::Object& application) {
+    const auto set = world_.find(Role::application_set, application.ns(), application.owning_set());
+    if (!set || !reads_clusters(*set)) return false;
+    auto [entry, is_new] = by_set_.try_emplace(set->key());
+    if (is_new) entry->second = moves_of(*set);
+    const auto found = entry->second.follows.find(application.name());
+    return found == entry->second.follows.end() ? entry->second.others_may_follow : found->second;
+  }
+
+ private:
+  struct Moves {
+    std::unordered_map<std::string, bool> follows;
+    bool others_may_follow = false;
+  };
+
+  Moves moves_of(const model::Object& set) const {
+    Destinations destinations(after_.world);
+    if (!sync_policy(set, destinations.installation(set.ns())).updates) return {};
+    const auto result = after_.render(set);
+    Moves moves{.others_may_follow =
+                    cluster_stays_ && result.failures.empty() && !result.lists_every_application()};
+    for (const auto& wanted : wanted_by(set, result, after_.world)) {
+      moves.follows.emplace(wanted.application->name(), destinations.reaches(*wanted.application));
+    }
+    return moves;
+  }
+
+  const model::World& world_;
+  Scene after_;
+  bool cluster_stays_;
+  std::map<model::ObjectKey, Moves> by_set_;
+};
+
 }  // namespace
 
 std::vector<ObjectPtr> Threat::applications() const {
@@ -170,11 +211,12 @@ Threat threat_of_cluster_change(const ObjectPtr& before, const ObjectPtr& after,
   for (const auto& application : deleted) counted.insert(application->key());
   Destinations now(change.before);
   Destinations then(change.after);
+  Followers followers(scene.world, scene.with(change.after), after && after->role() == Role::cluster_secret);
   for (const auto& application : all_applications(scene)) {
     const auto destination = now.resolve(*application);
     if (!destination.resolved() || counted.contains(application->key())) continue;
     // Taking another cluster's name strands that cluster's Applications too.
-    const bool stranded = !then.reaches(*application);
+    const bool stranded = !then.reaches(*application) && !followers.includes(*application);
     if (stranded) threat.losses.push_back(stranding_of(application));
     if (stranded || (destination.cluster && destination.cluster->secret->key() == before->key()))
       ++threat.population;

@@ -80,9 +80,9 @@ TEST(SetEdit, TheRefusalNamesTheApplicationsAndItsApprovalWorks) {
                 .among(fleet(3) + live("4", "{metadata: {finalizers: null}}")),
             R"(this edit of ApplicationSet argocd/shop would delete 3 Applications (over 50% of 4)
   ApplicationSet argocd/shop
-  |- shop-2   deleted   workloads destroyed
-  |- shop-3   deleted   workloads destroyed
-  `- shop-4   deleted   workloads left running
+  |- shop-2  deleted  workloads destroyed
+  |- shop-3  deleted  workloads destroyed
+  `- shop-4  deleted  workloads left running
 To approve this for 24 hours, run the following and then try again:
   kubectl annotate --overwrite applicationset/shop -n argocd appset-guard.io/allow-delete=shop-2,shop-3,shop-4 appset-guard.io/allow-delete-at=2026-01-31T12:00:00Z
 Or put these annotations in its manifest:
@@ -223,6 +223,17 @@ TEST_F(ClusterSecret, PassesWhatCostsNothing) {
   EXPECT_EQ(becoming("env: prod", "env: prod, zone: a"), "");
   EXPECT_EQ(becoming("{name: east", "{config: '{}', name: east"), "");
   EXPECT_EQ(becoming("east.example.com", "moved.example.com"), "");
+}
+
+TEST_F(ClusterSecret, ANewServerStrandsOnlyWhatCannotFollow) {
+  const auto moved = text::replace_all(east, "east.example.com", "moved.example.com");
+  const auto applications = on("east", "a") + on("east", "b") + on("east", "c");
+  const auto unknown =
+      cluster_set("{matrix: {generators: [{clusters: {}}, {scmProvider: {github: {organization: a}}}]}}");
+  EXPECT_EQ(Ask(east, moved).among(unknown + applications), "");
+  EXPECT_THAT(Ask(east).among(unknown + applications), HasSubstr("strand 3"));
+  EXPECT_THAT(Ask(east, moved).among(set_with(list_of("east-a east-b east-c")) + applications),
+              HasSubstr("strand 3"));
 }
 
 TEST_F(ClusterSecret, CountsAnotherTenantsApplicationsWithoutNamingThem) {
