@@ -1,6 +1,7 @@
 #include "impact/threat.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <map>
 #include <set>
 #include <unordered_map>
@@ -45,6 +46,11 @@ std::vector<ObjectPtr> newly_deleted(const model::Object& old_set, const Scene& 
   const std::unordered_set<ObjectPtr> excused(anyway.begin(), anyway.end());
   std::erase_if(deleted, [&](const auto& application) { return excused.contains(application); });
   return deleted;
+}
+
+std::size_t reported_count(const model::Object& set) {
+  const auto count = std::max<std::int64_t>(set.status()["resourcesCount"].integer().value_or(0), 0);
+  return std::max(static_cast<std::size_t>(count), set.status()["resources"].items().size());
 }
 
 Value annotations_that_count(const model::Object& secret) {
@@ -185,6 +191,11 @@ Threat threat_of_set_deletion(const model::Object& set, Propagation propagation,
       set.has_finalizer("orphan") || (rescued && !set.has_finalizer("foregroundDeletion"));
   if (set.terminating() && !still_sparing) return {};
   auto existing = existing_applications(set, scene);
+  // Files will never know more than they do now, so there the set's own count has the last word.
+  if (scene.world.origin() == model::World::Origin::files &&
+      reported_count(set) <= existing.applications.size()) {
+    existing.incomplete_because.clear();
+  }
   return {deletions_of(existing.applications, scene.world), population_of(set, existing.applications.size()),
           std::move(existing.incomplete_because)};
 }

@@ -168,6 +168,14 @@ TEST(SetDeletion, IsRefusedBlindUnlessEverythingIsApproved) {
   EXPECT_EQ(emptying_a_namespace.in(stale), "");
 }
 
+TEST(SetDeletion, AmongFilesGoesByTheRenderAndThenByTheStatus) {
+  const std::string unknown = "{scmProvider: {github: {organization: a}}}";
+  EXPECT_THAT(Ask(set_with(numbers(3))).in(files_with("")), HasSubstr("delete 3"));
+  EXPECT_THAT(Ask(set_with(unknown, "{status: {resourcesCount: 40}}")).in(files_with("")),
+              HasSubstr("cannot tell"));
+  EXPECT_EQ(Ask(set_with(unknown)).in(files_with("")), "");
+}
+
 TEST(WiderDeletion, ANamespaceCountsOnlyIfItHoldsSets) {
   const auto deleting = [](const std::string& name) {
     return Ask("---\n{apiVersion: v1, kind: Namespace, metadata: {name: " + name + "}}\n");
