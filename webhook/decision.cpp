@@ -39,7 +39,7 @@ bool refers_to_other_objects(const model::Object& object) {
 bool is_restricted_though_owned(const Review& review, const rules::Policy& policy) {
   const auto& settings = policy.for_namespace(review.subject().ns());
   if (!refers_to_other_objects(review.subject()) || !settings.restrictions.any()) return false;
-  const bool by_controller = review.user().ends_with("applicationset-controller");
+  const bool by_controller = settings.deletion.is_controller(review.user());
   return (settings.restrictions.enforce_on_generated || !by_controller) && writes_content(review);
 }
 
