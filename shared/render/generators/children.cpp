@@ -98,6 +98,12 @@ void check_shape(const Generator& generator, Context& context) {
   }
 }
 
+void DeepMerge::into(const Row& loser, const Child& child, const Generated::Item& winner) {
+  winning_child_ = &child;
+  winning_item_ = &winner;
+  into(loser, winner.row, "");
+}
+
 void DeepMerge::into(const Row& loser, const Row& winner, const std::string& prefix) {
   const gotemplate::Visit visit(winner, context_.meter.budget());
   gotemplate::require_known(loser);
@@ -127,7 +133,7 @@ void DeepMerge::merge_maps(gotemplate::Value& loser, const gotemplate::Value& wi
   if (loser.type() == Type::string_map && winner.type() == Type::map && !winner.members().empty()) {
     context_.report.fail(
         {Failure::Kind::panic,
-         {generator_.path},
+         {winning_child_->place_of(*winning_item_, name).value_or(generator_.path)},
          fmt::format("Argo CD's controller panics when it merges a free-form map into {}, which "
                      "holds only strings",
                      text::quote(name)),

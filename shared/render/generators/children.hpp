@@ -53,9 +53,11 @@ class DeepMerge {
   DeepMerge(const Generator& generator, InnerMaps inner_maps, OnLoss on_loss, Context& context)
       : generator_(generator), inner_maps_(inner_maps), on_loss_(std::move(on_loss)), context_(context) {}
 
-  void into(const Row& loser, const Row& winner, const std::string& prefix = {});
+  /// `winner` is a row of `child`.
+  void into(const Row& loser, const Child& child, const Generated::Item& winner);
 
  private:
+  void into(const Row& loser, const Row& winner, const std::string& prefix);
   void merge_maps(gotemplate::Value& loser, const gotemplate::Value& winner, const std::string& name);
   void remark_if_shared(const gotemplate::Value& loser, const gotemplate::Value& winner,
                         const std::string& name);
@@ -64,6 +66,8 @@ class DeepMerge {
   InnerMaps inner_maps_;
   OnLoss on_loss_;
   Context& context_;
+  const Child* winning_child_ = nullptr;
+  const Generated::Item* winning_item_ = nullptr;
   std::unordered_map<const void*, gotemplate::Value> winners_;  ///< By the inner map that each changed.
 };
 

@@ -93,7 +93,7 @@ class Combiner {
     context_.meter.hold_rows(1, right.row.members().size());
     Row row(right.row.members());
     if (context_.go_mode()) {
-      merge_.into(row, left.row);
+      merge_.into(row, first_, left);
     } else {
       add_as_text(row.edit_members());
     }

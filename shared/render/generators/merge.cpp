@@ -119,7 +119,7 @@ class Merger {
                                text::printable(key)),
                    key, item.row});
       } else if (context_.go_mode()) {
-        merge.into(found->second->row, item.row);
+        merge.into(found->second->row, layer.child, item);
       } else {
         context_.meter.hold_rows(1, item.row.members().size());
         for (const auto& [name, value] : item.row.members()) found->second->row.set(name, value);
