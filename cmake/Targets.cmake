@@ -66,6 +66,13 @@ function(appset_library name)
   target_link_libraries(appset_${name} ${ARGN})
 endfunction()
 
+# RapidJSON 1.1.0 adds an offset to a null pointer to learn that its stack is full, which UBSan refuses.
+function(appset_uses_rapidjson_stack)
+  if(APPSET_SANITIZERS MATCHES undefined)
+    set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS -fno-sanitize=pointer-overflow)
+  endif()
+endfunction()
+
 # appset_program(NAME LIBRARY) makes a program from the current folder's main.cpp.
 function(appset_program name library)
   add_executable(${name} main.cpp)
