@@ -7,7 +7,7 @@ APPSET_BIN ?= build/bin
 PROGRAMS := $(if $(filter build/bin,$(APPSET_BIN)),build)
 
 CONFORM := ../shared/tools/conform.py
-CONFORM_SUITES := objects objects-admission render corpus rules rules-admission paths verdicts changes health tree rollout doctor
+CONFORM_SUITES := objects objects-admission render corpus rules rules-admission paths verdicts changes health tree rollout doctor churn
 
 export APPSET_BIN
 export PATH := $(CURDIR)/build/tools/bin:$(PATH)

@@ -18,6 +18,7 @@ class ClusterOptions {
   kube::Client& client() const;
   /// The given flags that choose the cluster and the user, for commands that we print. None is a credential.
   std::vector<std::string> connection_flags() const;
+  const std::string& kubeconfig() const { return overrides_.kubeconfig; }
 
  private:
   kube::Overrides overrides_;

@@ -19,6 +19,8 @@ std::unique_ptr<Command> make_doctor();
 std::unique_ptr<Command> make_diff();
 std::unique_ptr<Command> make_approve();
 std::unique_ptr<Command> make_cluster_drain();
+std::unique_ptr<Command> make_churn();
+std::unique_ptr<Command> make_churn_explain();
 std::unique_ptr<Command> make_defaults();
 std::unique_ptr<Command> make_rules();
 std::unique_ptr<Command> make_explain();
@@ -44,6 +46,8 @@ std::span<const CommandEntry> all_commands() {
       {"approve", "Approve deletions that the guard refuses or holds", make_approve},
       {"cluster", "Work with the clusters that Argo CD deploys to", nullptr},
       {"cluster drain", "Remove a cluster in the order that strands nothing", make_cluster_drain},
+      {"churn", "Find what keeps Argo CD reconciling, and prove the cure", make_churn},
+      {"churn explain", "Say why one update did or did not refresh an Application", make_churn_explain},
       {"defaults", "Show what the webhook would add to objects", make_defaults},
       {"rules", "List the rules", make_rules},
       {"explain", "Explain one rule, with a bad and a good example", make_explain},

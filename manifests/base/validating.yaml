@@ -44,6 +44,17 @@ webhooks:
               ['', 'repository', 'repo-creds', 'repository-write', 'repo-write-creds', 'scm-creds']))
     <<: *common
 
+  - name: settings.validate.appset-guard.io
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [configmaps]
+        operations: [CREATE, UPDATE]
+    matchConditions:
+      - name: argocd-cm
+        expression: object.metadata.?name.orValue('') == 'argocd-cm'
+    <<: *common
+
   - name: resources.validate.appset-guard.io
     # A list, because a wildcard would also catch leases, events and token reviews. Add your custom resources.
     rules:
@@ -104,6 +115,8 @@ webhooks:
             !k.endsWith('/tracking-id') && !k.endsWith('/installation-id') && !k.endsWith('/instance') &&
             (k.startsWith('appset-guard.io/') ||
              k.matches('(?i)(^|[.])argo-?cd[./]|^(a[a-z-]{3,6}[.]?|notifications?[.])?argoproj[.]io/')))))
+      - name: not-sent-as-settings
+        expression: request.resource.resource != 'configmaps' || object.metadata.?name.orValue('') != 'argocd-cm'
       - name: not-made-by-a-controller
         expression: >-
           !object.metadata.?ownerReferences.orValue([]).exists(r, r.?controller.orValue(false))

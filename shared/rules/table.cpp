@@ -45,6 +45,12 @@ extern const Rule preserve_resources;
 extern const Rule rollout_strategy;
 extern const Rule cluster_secret;
 extern const Rule sync_window;
+extern const Rule customization;
+extern const Rule settings_jq_path;
+extern const Rule settings_pointer;
+extern const Rule unused_managers;
+extern const Rule health_script;
+extern const Rule ignoring_off;
 extern const Rule template_syntax;
 extern const Rule template_parameter;
 extern const Rule printed_map;
@@ -116,6 +122,12 @@ std::span<const Rule> all_rules() {
       rollout_strategy,
       cluster_secret,
       sync_window,
+      customization,
+      settings_jq_path,
+      settings_pointer,
+      unused_managers,
+      health_script,
+      ignoring_off,
       template_syntax,
       template_parameter,
       printed_map,

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <fstream>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "churn/recording.hpp"
+
+namespace appset::plugin {
+
+/// A recording on disk, where it can be played many times and takes no memory.
+class Tape {
+ public:
+  /// `-` is standard input. Throws files::InputError.
+  static Tape open(const std::string& path);
+  /// Readable by its owner alone. Without a path, a file that vanishes with the process.
+  static Tape create(const std::string& path = {});
+
+  void write(std::string_view text) { file_ << text; }
+  /// Throws if anything could not be written.
+  void flush();
+
+  std::optional<churn::Heading> heading();
+  void play(const std::function<void(churn::Event)>& on_event);
+
+ private:
+  void read(const std::function<void(churn::RecordingReader&)>& use);
+
+  std::string name_;
+  std::fstream file_;
+};
+
+}  // namespace appset::plugin

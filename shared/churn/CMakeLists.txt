@@ -1,0 +1,1 @@
+appset_library(churn PUBLIC appset::jq appset::status)

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "churn/applications.hpp"
+#include "churn/event.hpp"
+#include "churn/settings.hpp"
+#include "model/cluster.hpp"
+
+namespace appset::churn {
+
+/// One Argo CD instance, and the cluster whose updates it judges.
+struct Setup {
+  const model::World& world;  ///< The instance's Applications, projects and clusters.
+  model::Installation argo;
+  std::string server{model::local_cluster_server};
+};
+
+/// Where the opt-in annotation has to be written to reach an object.
+struct Site {
+  enum class Part { itself, job_template, pod_template };
+
+  model::ObjectKey holder;
+  Part part = Part::itself;
+
+  friend auto operator<=>(const Site&, const Site&) = default;
+};
+
+/// Argo CD's comparison levels 0 and 1.
+enum class Level { tree, comparison };
+
+struct Request {
+  std::string application;
+  Level level;
+  std::string_view why_skipped{};  ///< Empty if the refresh takes place.
+};
+
+struct Verdict {
+  enum class Outcome { no_update, unseen, dropped, ignored, refresh, no_effect };
+  /// Why the update was not ignored. No rule can hide the first three.
+  enum class Cause { created, deleted, health, fields, no_annotation, ignoring_off };
+
+  Outcome outcome = Outcome::no_update;
+  Cause cause = Cause::fields;
+  std::vector<Request> requests{};
+  std::vector<Request> skipped{};
+  bool orphan = false;
+  /// Without the fields that change at every write.
+  std::vector<Field> changed{};
+  /// What the rules leave of the change, whether or not they are applied to this object.
+  std::vector<Field> counted{};
+  /// If the rules are not applied for want of the annotation.
+  std::optional<Site> site{};
+};
+
+/// Decides on each update as Argo CD's application controller does. It keeps the last state of each object.
+class Controller {
+ public:
+  /// Objects that the `annotated` sites reach are judged as if they had the opt-in annotation.
+  explicit Controller(const Setup& setup, std::set<Site> annotated = {});
+
+  Verdict judge(const Event& event);
+  const Settings& settings() const { return settings_; }
+
+ private:
+  struct Node {
+    model::ObjectPtr object;
+    std::optional<status::HealthStatus> health;
+    std::vector<model::ObjectKey> owners;
+    std::string application;   ///< Only if it has no owner.
+    std::optional<Site> site;  ///< Only if the rules are not applied to it.
+  };
+  /// Whether each node's search is over. Meeting one whose search is not, is a cycle.
+  using Visits = std::map<const Node*, bool>;
+
+  bool sees(const model::ObjectKey& key) const;
+  Node node_for(const Event& event, const Node* old) const;
+  Site site_of(const Node& node) const;
+  void remember(const Event& event);
+  std::optional<model::ObjectKey> claimant_of(const model::ObjectKey& key) const;
+  std::optional<std::string_view> application_of(const Node& node, Visits& visits) const;
+  void compare(const Node& before, const Node& after, Verdict& verdict) const;
+  void attribute(const Node* before, const Node* after, const model::Object& changed, Verdict& verdict) const;
+
+  Settings settings_;
+  Applications applications_;
+  std::set<Site> annotated_;
+  bool is_local_;
+  std::set<std::string, std::less<>> namespaces_;  ///< Empty for all.
+  bool cluster_resources_ = true;
+  std::map<model::ObjectKey, Node> nodes_;
+  /// StatefulSets by namespace and `TEMPLATE-NAME`, with which their claims' names end.
+  std::map<std::pair<std::string, std::string>, model::ObjectKey> claimants_;
+};
+
+}  // namespace appset::churn

@@ -1,0 +1,226 @@
+#include "churn/cures.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "document/read.hpp"
+#include "document/write.hpp"
+#include "model/customizations.hpp"
+#include "model/keys.hpp"
+#include "text/numbers.hpp"
+#include "text/strings.hpp"
+
+namespace appset::churn {
+namespace {
+
+using document::Value;
+
+constexpr std::size_t most_cures = 8;
+// What happens once or twice is an edit, not noise.
+constexpr std::size_t fewest_updates = 3;
+
+/// A rule holds for every object of its kind, so it must be narrow, and hide nothing that Argo CD acts on.
+bool may_ignore(const Tally& tally, const Kind& kind, const Field& field) {
+  if (field.empty() || (field.size() == 1 && field[0] != "status")) return false;
+  if (field[0] == "metadata" && field[1] != "finalizers") {
+    if (field.size() != 3 || (field[1] != "annotations" && field[1] != "labels")) return false;
+    const auto key = field[2].value_or("");
+    if (key == model::keys::last_applied || key.starts_with(model::keys::argo_prefix)) return false;
+  }
+  const auto git = tally.git.find(kind);
+  return git == tally.git.end() || !git->second.manages(field);
+}
+
+std::string site_names(const std::set<Site>& sites) {
+  std::vector<std::string> names;
+  for (const auto& [holder, part] : sites) {
+    const auto* of = part == Site::Part::job_template   ? "the Job template of "
+                     : part == Site::Part::pod_template ? "the Pod template of "
+                                                        : "";
+    names.push_back(
+        fmt::format("{}{} {}{}{}", of, holder.kind, holder.ns, holder.ns.empty() ? "" : "/", holder.name));
+  }
+  return text::listed(names, "and", 3);
+}
+
+std::string caution_for(const std::set<Site>& sites) {
+  if (sites.empty()) return {};
+  std::string caution = "Make the annotation last by adding it where the object is defined.";
+  const auto on = [&](std::initializer_list<std::string_view> kinds) {
+    return std::ranges::any_of(sites, [&](const Site& site) {
+      return site.part == Site::Part::pod_template && text::is_one_of(site.holder.kind, kinds);
+    });
+  };
+  if (on({"Deployment", "StatefulSet", "DaemonSet", "Rollout"}))
+    caution += " A new Pod template restarts the Pods.";
+  if (on({"Job"})) caution += " A Job's template can be changed only before it is created.";
+  return caution;
+}
+
+/// The kind's own key, with what it holds now. The key replaces the kind's entry in the older map.
+Value rule_for(const Kind& kind, const std::set<Field>& fields, const model::Customizations& custom) {
+  Value rule;
+  for (const auto& entry : custom.entries) {
+    if (entry.type == "ignoreResourceUpdates" && entry.target == kind.text()) rule = entry.rule;
+  }
+  const auto append = [&](std::string_view list, std::string item) {
+    const auto members = rule.members();
+    const auto written = std::ranges::find_if(
+        members, [&](const auto& each) { return text::equal_ignoring_case(each.key, list); });
+    rule.edit(written == members.end() ? std::string(list) : written->key).append(std::move(item));
+  };
+  for (const auto& field : fields) {
+    const auto pointer = json_pointer(field);
+    append(pointer ? "jsonPointers" : "jqPathExpressions", pointer.value_or(jq_path(field)));
+  }
+  const auto key = fmt::format("{}.ignoreResourceUpdates.{}", model::customizations_key,
+                               text::replace_all(kind.text(), "/", "_"));
+  return Value::map({{key, to_yaml(rule)}});
+}
+
+class Proposals {
+ public:
+  Proposals(const Tally& tally, const Setup& setup) : tally_(tally), setup_(setup) {
+    for (const auto& [pattern, counts] : tally.patterns) {
+      for (const auto& field : pattern.fields) updates_[{pattern.kind, field}] += counts.updates;
+    }
+  }
+
+  std::vector<Cure> make() {
+    add_switch();
+    add_annotations();
+    add_rules();
+    add_exclusion();
+    std::ranges::stable_sort(cures_, std::greater(), &Cure::expected);
+    if (cures_.size() > most_cures) cures_.erase(cures_.begin() + most_cures, cures_.end());
+    return std::move(cures_);
+  }
+
+ private:
+  void add_switch() {
+    if (text::parse_bool(setup_.argo.setting(model::ignoring_switch).value_or("")).value_or(true)) return;
+    cures_.push_back({.type = Cure::Type::setting,
+                      .summary = "Switch the ignoring of updates on",
+                      .settings = Value::map({{std::string(model::ignoring_switch), "true"}}),
+                      .expected = tally_.caused_by(Verdict::Cause::ignoring_off)});
+  }
+
+  void add_annotations() {
+    std::map<model::ObjectKey, std::pair<std::set<Site>, std::size_t>> by_holder;
+    for (const auto& [pattern, counts] : tally_.patterns) {
+      if (!pattern.site || !pattern.fields.empty()) continue;
+      auto& [sites, refreshes] = by_holder[pattern.site->holder];
+      sites.insert(*pattern.site);
+      refreshes += counts.refreshes();
+      curable_[pattern.kind] += counts.refreshes();
+    }
+    for (const auto& entry : by_holder) {
+      const auto& [sites, refreshes] = entry.second;
+      cures_.push_back({.type = Cure::Type::annotation,
+                        .summary = "Annotate " + site_names(sites),
+                        .caution = caution_for(sites),
+                        .sites = sites,
+                        .expected = refreshes});
+    }
+  }
+
+  void add_rules() {
+    struct Need {
+      std::set<Field> fields;
+      std::set<Site> sites;
+      std::size_t refreshes = 0;
+    };
+    std::map<Kind, Need> needs;
+    for (const auto& entry : tally_.patterns) {
+      const auto& pattern = entry.first;
+      const auto is_noise = [&](const Field& field) {
+        return updates_[{pattern.kind, field}] >= fewest_updates && may_ignore(tally_, pattern.kind, field);
+      };
+      if (pattern.fields.empty() || !std::ranges::all_of(pattern.fields, is_noise)) continue;
+      auto& need = needs[pattern.kind];
+      need.fields.insert(pattern.fields.begin(), pattern.fields.end());
+      if (pattern.site) need.sites.insert(*pattern.site);
+      need.refreshes += entry.second.refreshes();
+    }
+    const auto& settings = setup_.argo.settings;
+    const auto custom =
+        settings ? model::read_customizations(settings->root()["data"]) : model::Customizations();
+    for (const auto& [kind, need] : needs) {
+      std::vector<std::string> paths;
+      for (const auto& field : need.fields) paths.push_back(jq_path(field));
+      auto summary = fmt::format("Ignore {} on every {}", text::listed(paths, "and", 4), kind.text());
+      if (!need.sites.empty()) summary += ", and annotate " + site_names(need.sites);
+      cures_.push_back({Cure::Type::rule, summary, caution_for(need.sites), need.sites,
+                        rule_for(kind, need.fields, custom), need.refreshes});
+      curable_[kind] += need.refreshes;
+    }
+  }
+
+  /// The last resort, for an operator's own kinds, where rules would leave most of the noise.
+  void add_exclusion() {
+    if (tally_.caused_by(Verdict::Cause::ignoring_off) > 0) return;
+    Value entries;
+    std::vector<std::string> names;
+    std::size_t refreshes = 0;
+    for (const auto& [kind, counts] : tally_.kinds) {
+      if (!status::is_custom_group(kind.group) || kind.group == "argoproj.io" || tally_.git.contains(kind) ||
+          counts.updates < fewest_updates || counts.refreshes() <= 2 * curable_[kind])
+        continue;
+      entries.append(Value::map({{"apiGroups", Value::list({kind.group})},
+                                 {"kinds", Value::list({kind.name})},
+                                 {"clusters", Value::list({setup_.server})}}));
+      names.push_back(kind.text());
+      refreshes += counts.refreshes();
+    }
+    if (names.empty()) return;
+    auto all = document::read_yaml(setup_.argo.setting(exclusions_key).value_or(""));
+    for (const auto& entry : entries.items()) all.append(entry);
+    cures_.push_back({.type = Cure::Type::exclusion,
+                      .summary = "Exclude " + text::listed(names),
+                      .caution = "Argo CD then neither shows nor syncs such objects on this cluster.",
+                      .settings = Value::map({{std::string(exclusions_key), to_yaml(all)}}),
+                      .expected = refreshes});
+  }
+
+  const Tally& tally_;
+  const Setup& setup_;
+  std::map<std::pair<Kind, Field>, std::size_t> updates_;
+  std::map<Kind, std::size_t> curable_;
+  std::vector<Cure> cures_;
+};
+
+}  // namespace
+
+std::vector<Patch> Cure::patches(const std::string& argo_namespace) const {
+  std::vector<Patch> made;
+  for (const auto& [holder, part] : sites) {
+    if (made.empty() || made.back().target != holder) made.push_back({holder, {}});
+    Value* place = &made.back().body;
+    if (part != Site::Part::itself && holder.kind == "CronJob")
+      place = &place->edit("spec").edit("jobTemplate");
+    if (part == Site::Part::pod_template) place = &place->edit("spec").edit("template");
+    place->edit("metadata").edit("annotations").set(model::keys::ignore_resource_updates, "true");
+  }
+  if (!settings.is_null())
+    made.push_back({{"", "ConfigMap", argo_namespace, "argocd-cm"}, Value::map({{"data", settings}}), true});
+  return made;
+}
+
+std::string_view name_of(Cure::Type type) {
+  switch (type) {
+    case Cure::Type::annotation: return "annotation";
+    case Cure::Type::rule: return "rule";
+    case Cure::Type::exclusion: return "exclusion";
+    case Cure::Type::setting: return "setting";
+  }
+  return {};
+}
+
+std::vector<Cure> propose_cures(const Tally& tally, const Setup& setup) {
+  return Proposals(tally, setup).make();
+}
+
+}  // namespace appset::churn

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "churn/tally.hpp"
+
+namespace appset::churn {
+
+/// A merge patch for one object.
+struct Patch {
+  model::ObjectKey target;
+  document::Value body;
+  bool on_settings = false;  ///< Then it is for Argo CD's cluster, not the watched one.
+};
+
+struct Cure {
+  enum class Type { annotation, rule, exclusion, setting };
+
+  Type type;
+  std::string summary;
+  std::string caution{};
+  std::set<Site> sites{};
+  /// Entries for argocd-cm's `data`; null for none.
+  document::Value settings{};
+  std::size_t expected = 0;  ///< The refreshes that it aims at. Only a replay tells the saving.
+  Counts after{};
+
+  std::vector<Patch> patches(const std::string& argo_namespace) const;
+};
+
+std::string_view name_of(Cure::Type type);
+
+/// The few cures that are most worth a replay. None ignores a field that git manages, and they can be applied
+/// together.
+std::vector<Cure> propose_cures(const Tally& tally, const Setup& setup);
+
+}  // namespace appset::churn

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "document/value.hpp"
+
+namespace appset::churn {
+
+/// The way to a field. A step with no key stands for every item of a list.
+using Field = std::vector<std::optional<std::string>>;
+
+/// The highest places at which two values differ, sorted. A list whose length changed is one place.
+std::vector<Field> changed_fields(const document::Value& before, const document::Value& after);
+
+bool is_within(const Field& field, const Field& parent);
+
+/// `.metadata.annotations["example.com/at"]`, `.status.conditions[]?.reason`.
+std::string jq_path(const Field& field);
+
+/// Nothing if the field lies in a list's items, which no pointer can say.
+std::optional<std::string> json_pointer(const Field& field);
+
+/// The fields that Argo CD applied to a tracked object, and so those that git manages.
+class GitFields {
+ public:
+  /// An object that does not say what was applied counts as managed in full.
+  void add(const document::Value& object);
+  /// What a tracked object's template sets is git's too, in the objects made from it.
+  void add_template(const document::Value& blueprint);
+  bool manages(const Field& field) const;
+
+  /// Whether the object says what was applied to it.
+  static bool is_recorded_in(const document::Value& object);
+
+ private:
+  bool everything_ = false;
+  document::Value keys_;  ///< Maps of maps; `true` where all below is managed.
+};
+
+inline constexpr std::string_view argo_field_manager = "argocd-controller";
+
+}  // namespace appset::churn
