@@ -150,6 +150,7 @@ class Proposals {
         settings ? model::read_customizations(settings->root()["data"]) : model::Customizations();
     for (const auto& [kind, need] : needs) {
       std::vector<std::string> paths;
+      paths.reserve(need.fields.size());
       for (const auto& field : need.fields) paths.push_back(jq_path(field));
       auto summary = fmt::format("Ignore {} on every {}", text::listed(paths, "and", 4), kind.text());
       if (!need.sites.empty()) summary += ", and annotate " + site_names(need.sites);

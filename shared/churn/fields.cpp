@@ -72,22 +72,6 @@ bool is_identifier(std::string_view key) {
          std::ranges::all_of(key, [&](char c) { return letter(c) || (c >= '0' && c <= '9'); });
 }
 
-/// `prefix` is what marks a field's key in `applied`. Lists are managed whole.
-void add_keys(Value& keys, const Value& applied, std::string_view prefix) {
-  if (keys.is_true()) return;
-  bool has_fields = applied.is_map() && prefix.empty();
-  for (const auto& member : applied.members()) {
-    if (!member.key.starts_with(prefix)) continue;
-    has_fields = true;
-    add_keys(keys.edit(std::string_view(member.key).substr(prefix.size())), member.value, prefix);
-  }
-  if (!has_fields) {
-    keys = true;
-  } else {
-    keys.edit_members();
-  }
-}
-
 bool is_argos(const Value& entry) {
   return entry["manager"].text() == argo_field_manager && entry["fieldsV1"].is_map();
 }
@@ -99,7 +83,7 @@ std::vector<Field> changed_fields(const Value& before, const Value& after) {
   comparison.compare(before, after);
   auto fields = std::move(comparison.found);
   std::ranges::sort(fields);
-  fields.erase(std::unique(fields.begin(), fields.end()), fields.end());
+  fields.erase(std::ranges::unique(fields).begin(), fields.end());
   return fields;
 }
 
@@ -137,27 +121,43 @@ void GitFields::add(const Value& object) {
   everything_ = everything_ || !is_recorded_in(object);
   if (everything_) return;
   for (const auto& entry : object["metadata"]["managedFields"].items()) {
-    if (is_argos(entry)) add_keys(keys_, entry["fieldsV1"], "f:");
+    if (is_argos(entry)) add_keys({}, entry["fieldsV1"], "f:");
   }
   const auto& applied = object["metadata"]["annotations"][model::keys::last_applied];
   try {
-    if (applied.is_string()) add_keys(keys_, document::read_json(applied.text()), "");
+    if (applied.is_string()) add_keys({}, document::read_json(applied.text()), "");
   } catch (const document::ReadError&) {
     everything_ = true;
   }
 }
 
 void GitFields::add_template(const Value& blueprint) {
-  add_keys(keys_, blueprint, "");
+  add_keys({}, blueprint, "");
+}
+
+/// `prefix` is what marks a field's key in `applied`. Lists are managed whole.
+void GitFields::add_keys(const Field& field, const Value& applied, std::string_view prefix) {
+  bool is_whole = !applied.is_map() || !prefix.empty();
+  for (const auto& member : applied.members()) {
+    if (!member.key.starts_with(prefix)) continue;
+    is_whole = false;
+    auto below = field;
+    below.emplace_back(member.key.substr(prefix.size()));
+    add_keys(below, member.value, prefix);
+  }
+  auto& whole = is_whole_[field];
+  whole = whole || is_whole;
 }
 
 bool GitFields::manages(const Field& field) const {
-  if (everything_) return field.empty() || field.front() != "status";
-  const Value* keys = &keys_;
+  if (everything_ && (field.empty() || field.front() != "status")) return true;
+  Field way;
   for (const auto& key : field) {
-    if (keys->is_true() || !key) return true;
-    keys = keys->find(*key);
-    if (!keys) return false;
+    if (!key) return true;
+    way.push_back(key);
+    const auto found = is_whole_.find(way);
+    if (found == is_whole_.end()) return false;
+    if (found->second) return true;
   }
   return true;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -36,8 +37,11 @@ class GitFields {
   static bool is_recorded_in(const document::Value& object);
 
  private:
+  void add_keys(const Field& field, const document::Value& applied, std::string_view prefix);
+
   bool everything_ = false;
-  document::Value keys_;  ///< Maps of maps; `true` where all below is managed.
+  /// Every managed field, and whether all below it is managed too.
+  std::map<Field, bool> is_whole_;
 };
 
 inline constexpr std::string_view argo_field_manager = "argocd-controller";

@@ -21,9 +21,9 @@ void add_git_fields(const model::Object& object, std::map<Kind, GitFields>& git)
   if (pod["spec"]["containers"].is_list()) git[{"", "Pod"}].add_template(pod);
 }
 
-/// Whether the update cannot have changed what was applied, so that it need not be read again.
-bool leaves_metadata(const Event& event, const Verdict& verdict) {
-  if (event.type != Event::Type::modified || verdict.cause == Cause::created) return false;
+/// Then what was applied is the same, and need not be read again.
+bool changes_only_status(const Verdict& verdict) {
+  if (verdict.changed.empty()) return false;
   return std::ranges::all_of(verdict.changed,
                              [](const Field& field) { return !field.empty() && field.front() == "status"; });
 }
@@ -66,7 +66,7 @@ std::size_t Tally::caused_by(Cause cause) const {
 void Tally::add(const Event& event, const Verdict& verdict, const Settings& settings) {
   const auto& object = *event.object;
   const auto kind = Kind::of(object.key());
-  if (!leaves_metadata(event, verdict) && comes_from_git(object, settings)) add_git_fields(object, git);
+  if (!changes_only_status(verdict) && comes_from_git(object, settings)) add_git_fields(object, git);
   if (verdict.outcome == Verdict::Outcome::no_update) return;
 
   timed = timed || event.at.has_value();
