@@ -91,6 +91,7 @@ std::vector<bool> ChangeReport::blocked_sets() const {
   }
   const auto is_at_stake = [&](const impact::Loss& loss) { return at_stake.contains(loss.application); };
   std::vector<bool> blocked;
+  blocked.reserve(comparison.sets.size());
   for (const auto& change : comparison.sets) {
     blocked.push_back(std::ranges::any_of(change.deleted, is_at_stake) ||
                       std::ranges::any_of(change.stranded, is_at_stake));

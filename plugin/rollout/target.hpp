@@ -15,7 +15,9 @@ namespace appset::plugin {
 /// The flags that `doctor` and the `rollout` commands share: where the objects are, and how to judge them.
 class RolloutInput {
  public:
-  void declare(Flags& flags);
+  virtual ~RolloutInput() = default;
+
+  virtual void declare(Flags& flags);
 
   /// Comes before the calls below. What it returns lasts until the next load.
   const Loaded& load(Console& console);
@@ -36,7 +38,7 @@ class RolloutInput {
 /// The set that a `rollout` command is about.
 class RolloutTarget : public RolloutInput {
  public:
-  void declare(Flags& flags);
+  void declare(Flags& flags) override;
 
   /// Loads the input and finds the set in it.
   void open(Console& console);
