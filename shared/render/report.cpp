@@ -55,7 +55,8 @@ void Report::add(Remark remark) {
 
 void Report::matched_nothing(Remark remark) {
   auto cause = cause_of(remark.kind, remark.place);
-  filters_.try_emplace(std::move(cause), std::move(remark));
+  const auto [filter, is_new] = filters_.try_emplace(std::move(cause));
+  if (is_new) filter->second = std::move(remark);
 }
 
 void Report::matched(Remark::Kind kind, const document::Path& path) {

@@ -25,14 +25,14 @@ class Stencil::Compiler {
     Node node{&value};
     if (shape.form == Shape::Form::any) pass_through_json(value);
     if (value.is_string()) node.string = slot_for(value.text(), false);
-    if (value.is_list()) compile_items(node, value, element_of(shape));
+    if (value.is_list()) compile_items(node, value, *element_of(shape));
     if (value.is_map()) compile_members(node, value, shape);
     if (std::ranges::all_of(node.children, &Node::is_fixed)) node.children = std::vector<Node>();
     return node;
   }
 
  private:
-  static const Shape& element_of(const Shape& shape) { return shape.element ? *shape.element : shape; }
+  static const Shape* element_of(const Shape& shape) { return shape.element ? shape.element : &shape; }
 
   // Argo CD decodes free-form fields to render them, which loses nulls and the digits past a float's.
   static void pass_through_json(Value& value) {
@@ -63,7 +63,7 @@ class Stencil::Compiler {
       if (key) settled_ = std::min(settled_, steps_.size() - 1);
       in_values_ = in_values || (member.key == "values" && shape.name.ends_with("Generator"));
       auto& child =
-          node.children.emplace_back(compile(member.value, field ? *field->shape : element_of(shape)));
+          node.children.emplace_back(compile(member.value, field ? *field->shape : *element_of(shape)));
       child.key = std::move(key);
       child.omitted_if_empty = child.string && field && !field->required && !field->keeps_zero;
       steps_.pop_back();

@@ -16,7 +16,6 @@
 namespace appset::render {
 namespace {
 
-using document::Path;
 using Item = Generated::Item;
 
 struct Layer {

@@ -22,7 +22,7 @@ using document::Value;
 /// A plugin's input as templates see it: JSON that was never decoded.
 class RawJson : public gotemplate::Object {
  public:
-  explicit RawJson(const Value& value) : value_(value) {}
+  explicit RawJson(Value value) : value_(std::move(value)) {}
 
   std::string_view type_name() const override { return "v1.JSON"; }
   gotemplate::Value json() const override { return gotemplate::from_document(value_); }

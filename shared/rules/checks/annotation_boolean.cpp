@@ -41,7 +41,7 @@ extern const Rule annotation_boolean{
     .explanation =
         "ignore-resource-updates, ignore-default-links and skip-reconcile are parsed as Go booleans, "
         "untrimmed. Anything else, yes and on included, counts as false.",
-    .remedy = "write \"true\" or \"false\"",
+    .remedy = R"(write "true" or "false")",
     .bad = R"(kind: Application
 metadata:
   annotations:

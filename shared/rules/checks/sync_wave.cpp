@@ -37,7 +37,7 @@ extern const Rule sync_wave{
     .explanation =
         "A wave that does not parse counts as wave 0, so the object is applied out of order. Where there is "
         "no wave, Argo CD reads helm.sh/hook-weight in the same way.",
-    .remedy = "write a whole number in quotes, such as \"-1\" or \"5\"",
+    .remedy = R"(write a whole number in quotes, such as "-1" or "5")",
     .bad = R"(kind: ConfigMap
 metadata:
   annotations:
