@@ -88,7 +88,7 @@ TEST(Doctor, SaysWhyADeletionHangs) {
       {deleted("example.com/backup"), "Argo CD does not remove"},
       {deleted(argo, on("lima")), "\"lima\" is gone"},
       {deleted(argo, "spec: {project: gone}"), "project \"gone\" is gone"},
-      {deleted(argo, "status: {conditions: [{type: DeletionError, message: \"dial\\e[2J\"}]}"),
+      {deleted(argo, R"(status: {conditions: [{type: DeletionError, message: "dial\e[2J"}]})"),
        "dial\\u001b[2J"},
       {deleted(argo, "operation: {sync: {}}"), "a sync is under way"},
       {deleted(argo, "status: {resources: [{requiresDeletionConfirmation: true}]}"), "Delete=confirm"},
