@@ -22,3 +22,4 @@ foreach(folder IN LISTS folders)
 endforeach()
 
 add_subdirectory(oracle)
+add_subdirectory(fuzz)
