@@ -86,21 +86,6 @@ std::optional<double> Value::number() const {
   return std::nullopt;
 }
 
-std::string_view Value::text() const {
-  const auto* text = std::get_if<std::string>(&data_);
-  return text ? std::string_view(*text) : "";
-}
-
-std::span<const Value> Value::items() const {
-  const auto* list = std::get_if<List>(&data_);
-  return list ? std::span(*list) : std::span<const Value>{};
-}
-
-std::span<const Member> Value::members() const {
-  const auto* map = std::get_if<Map>(&data_);
-  return map ? std::span(*map) : std::span<const Member>{};
-}
-
 const Member* Value::member(std::string_view key) const {
   for (const auto& member : members()) {
     if (member.key == key) return &member;

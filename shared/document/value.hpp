@@ -117,6 +117,21 @@ struct Member {
   Span key_span{};
 };
 
+inline std::string_view Value::text() const {
+  const auto* text = std::get_if<std::string>(&data_);
+  return text ? std::string_view(*text) : "";
+}
+
+inline std::span<const Value> Value::items() const {
+  const auto* list = std::get_if<List>(&data_);
+  return list ? std::span(*list) : std::span<const Value>{};
+}
+
+inline std::span<const Member> Value::members() const {
+  const auto* map = std::get_if<Map>(&data_);
+  return map ? std::span(*map) : std::span<const Member>{};
+}
+
 /// With its article, for messages: "a string", "null".
 std::string_view describe(Value::Type type);
 

@@ -75,6 +75,9 @@ Object::Object(Document document, std::string_view fallback_namespace,
       key_(key_of(root(), fallback_namespace)),
       role_(role_of(key_, root())) {}
 
+Object::Object(const Value* borrowed)
+    : borrowed_(borrowed), key_(key_of(root(), {})), role_(role_of(key_, root())) {}
+
 bool Object::has_finalizer(std::string_view finalizer) const {
   return std::ranges::count(metadata()["finalizers"].items(), finalizer, &Value::text) > 0;
 }

@@ -45,7 +45,10 @@ class Object {
   Object(document::Document document, std::string_view fallback_namespace,
          std::shared_ptr<const document::Source> source);
 
-  const document::Value& root() const { return document_.root; }
+  /// Spares a copy. `root` must outlive the object.
+  static Object borrowing(const document::Value& root) { return Object(&root); }
+
+  const document::Value& root() const { return borrowed_ ? *borrowed_ : document_.root; }
   const document::Value& metadata() const { return root()["metadata"]; }
   const document::Value& spec() const { return root()["spec"]; }
   const document::Value& status() const { return root()["status"]; }
@@ -75,7 +78,10 @@ class Object {
   std::span<const document::DuplicateKey> duplicate_keys() const { return document_.duplicate_keys; }
 
  private:
+  explicit Object(const document::Value* borrowed);
+
   document::Document document_;
+  const document::Value* borrowed_ = nullptr;
   std::shared_ptr<const document::Source> source_;
   ObjectKey key_;
   Role role_;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "model/glob.hpp"
-#include "model/keys.hpp"
 #include "model/secret.hpp"
 #include "model/selector.hpp"
 #include "text/strings.hpp"
@@ -60,9 +59,7 @@ Project::Project(ObjectPtr project, const World& world, const Installation& argo
     : project_(std::move(project)) {
   add_lists_of(*project_);
   for (const auto& global : global_projects_of(*project_, world, argo)) add_lists_of(*global);
-  for (const auto& secret : world.all(Role::other_secret, argo.ns)) {
-    if (secret->labels()[keys::secret_type] != "repository") continue;
-    if (secret_entry(secret->root(), "project") != project_->name()) continue;
+  for (const auto& secret : world.repositories_of(argo.ns, project_->name())) {
     repositories_.push_back(normalized_repository(secret_entry(secret->root(), "url").value_or("")));
   }
   const auto clusters = world.clusters(argo.ns);

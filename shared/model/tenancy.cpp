@@ -23,7 +23,7 @@ bool is_tenant_of_argo_cd(const World& world, std::string_view ns) {
   const auto lists_it = [&](const document::Value& pattern) {
     return matches_glob_or_regex(pattern.text(), ns);
   };
-  return std::ranges::any_of(world.all(Role::project, installation.ns), [&](const ObjectPtr& project) {
+  return std::ranges::any_of(world.projects_with_tenants(installation.ns), [&](const ObjectPtr& project) {
     return std::ranges::any_of(project->spec()["sourceNamespaces"].items(), lists_it);
   });
 }

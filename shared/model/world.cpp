@@ -4,10 +4,12 @@
 #include <array>
 #include <map>
 #include <mutex>
+#include <ranges>
 #include <set>
 #include <shared_mutex>
 #include <tuple>
 
+#include "model/keys.hpp"
 #include "model/secret.hpp"
 
 namespace appset::model {
@@ -24,9 +26,39 @@ LocalKey local_key(const ObjectKey& key) {
   return {key.name, key.kind, key.group};
 }
 
-std::string owner_key(std::string_view ns, std::string_view set_name) {
-  return std::string(ns).append("/").append(set_name);
+std::string within(std::string_view ns, std::string_view name) {
+  return std::string(ns).append("/").append(name);
 }
+
+// Each gives an object's shelf in one index, or nothing if it has no place there.
+
+std::string shelf_by_owner(const Object& object) {
+  const auto owner = object.owning_set();
+  return owner.empty() ? "" : within(object.ns(), owner);
+}
+
+std::string shelf_by_project(const Object& object) {
+  if (object.role() != Role::other_secret || object.labels()[keys::secret_type] != "repository") return "";
+  const auto project = secret_entry(object.root(), "project");
+  return project ? within(object.ns(), *project) : "";
+}
+
+std::string shelf_with_tenants(const Object& object) {
+  const bool has_tenants =
+      object.role() == Role::project && !object.spec()["sourceNamespaces"].items().empty();
+  return has_tenants ? within(object.ns(), "") : "";
+}
+
+std::string shelf_by_name_start(const Object& set) {
+  const auto name = set.spec()["template"]["metadata"]["name"].text();
+  return within(set.ns(), name.substr(0, name.find("{{")));
+}
+
+struct Index {
+  Role role;
+  std::string (*shelf_of)(const Object&);
+  Shelves shelves{};
+};
 
 const Shelf& shelf_in(const Shelves& shelves, std::string_view name) {
   static const Shelf empty;
@@ -45,18 +77,40 @@ void append(std::vector<ObjectPtr>& objects, const Shelf& shelf) {
   for (const auto& entry : shelf) objects.push_back(entry.second);
 }
 
+std::vector<ObjectPtr> objects_on(const Shelves& shelves, std::string_view name) {
+  std::vector<ObjectPtr> objects;
+  append(objects, shelf_in(shelves, name));
+  return objects;
+}
+
+/// Adds the shelves whose names `text` starts with. Each step leaps to the next name that can be one.
+void find_prefixes(const Shelves& shelves, std::string_view text,
+                   std::map<std::string_view, const Shelf*>& found) {
+  for (auto next = shelves.upper_bound(text); next != shelves.begin(); next = shelves.upper_bound(text)) {
+    const auto& [name, shelf] = *--next;
+    const auto common = static_cast<std::size_t>(std::ranges::mismatch(name, text).in1 - name.begin());
+    if (common == 0) return;
+    if (common == name.size()) found.emplace(name, &shelf);
+    text = text.substr(0, common == name.size() ? common - 1 : common);
+  }
+}
+
 }  // namespace
 
 struct World::State {
   Origin origin = Origin::files;
   std::shared_mutex mutex;
   std::array<Shelves, role_count> by_role;
-  Shelves by_owner;
+  Index by_owner{Role::application, shelf_by_owner};
+  Index by_project{Role::other_secret, shelf_by_project};
+  Index with_tenants{Role::project, shelf_with_tenants};
   Shelves childless_sets;
   std::set<ObjectKey> alternatives;
   std::array<std::set<std::string, std::less<>>, role_count> known;
   std::map<std::string, std::shared_ptr<const Clusters>, std::less<>> cluster_cache;
+  std::size_t cluster_changes = 0;
 
+  std::array<Index*, 3> indexes() { return {&by_owner, &by_project, &with_tenants}; }
   Shelves& shelves(Role role) { return by_role.at(static_cast<std::size_t>(role)); }
 
   ObjectPtr find(const ObjectKey& key) const {
@@ -67,14 +121,22 @@ struct World::State {
     return nullptr;
   }
 
-  void update_childless(const Object& changed) {
-    const auto name =
-        changed.role() == Role::application_set ? changed.name() : std::string(changed.owning_set());
-    if (name.empty()) return;
-    const ObjectKey key{"argoproj.io", "ApplicationSet", changed.ns(), name};
-    take_off(childless_sets, key.ns, key);
-    const auto set = by_owner.contains(owner_key(key.ns, name)) ? nullptr : find(key);
-    if (set) childless_sets[key.ns].emplace(local_key(set->key()), set);
+  void update_childless(std::string_view ns, std::string_view set_name) {
+    const auto set = find({"argoproj.io", "ApplicationSet", std::string(ns), std::string(set_name)});
+    if (!set) return;
+    if (by_owner.shelves.contains(within(ns, set_name))) {
+      take_off(childless_sets, shelf_by_name_start(*set), set->key());
+    } else {
+      childless_sets[shelf_by_name_start(*set)].emplace(local_key(set->key()), set);
+    }
+  }
+
+  void note_change(const Object& object) {
+    if (object.role() == Role::application_set) update_childless(object.ns(), object.name());
+    if (const auto owner = object.owning_set(); !owner.empty()) update_childless(object.ns(), owner);
+    if (object.role() != Role::cluster_secret) return;
+    cluster_cache.erase(object.ns());
+    ++cluster_changes;
   }
 
   /// Returns the object, so that it is destroyed after the lock is released.
@@ -82,21 +144,20 @@ struct World::State {
     auto object = find(key);
     if (!object) return nullptr;
     take_off(shelves(object->role()), key.ns, key);
-    if (const auto owner = object->owning_set(); !owner.empty())
-      take_off(by_owner, owner_key(key.ns, owner), key);
-    if (object->role() == Role::cluster_secret) cluster_cache.erase(key.ns);
-    update_childless(*object);
+    for (auto* index : indexes()) take_off(index->shelves, index->shelf_of(*object), key);
+    if (object->role() == Role::application_set) take_off(childless_sets, shelf_by_name_start(*object), key);
+    note_change(*object);
     return object;
   }
 
   void add(const ObjectPtr& object) {
-    const auto& key = object->key();
-    shelves(object->role())[key.ns].emplace(local_key(key), object);
-    if (const auto owner = object->owning_set(); !owner.empty()) {
-      by_owner[owner_key(key.ns, owner)].emplace(local_key(key), object);
+    const auto key = local_key(object->key());
+    shelves(object->role())[object->ns()].emplace(key, object);
+    for (auto* index : indexes()) {
+      if (auto shelf = index->shelf_of(*object); !shelf.empty())
+        index->shelves[std::move(shelf)].emplace(key, object);
     }
-    if (object->role() == Role::cluster_secret) cluster_cache.erase(key.ns);
-    update_childless(*object);
+    note_change(*object);
   }
 };
 
@@ -121,12 +182,15 @@ World World::from_files(std::span<const ObjectPtr> objects) {
 World World::copy(std::initializer_list<Role> left_out) const {
   World twin(origin());
   const std::shared_lock lock(state_->mutex);
+  const auto is_kept = [&](Role role) { return std::ranges::find(left_out, role) == left_out.end(); };
   for (std::size_t index = 0; index < role_count; ++index) {
-    const auto role = static_cast<Role>(index);
-    if (std::ranges::find(left_out, role) != left_out.end()) continue;
+    if (!is_kept(static_cast<Role>(index))) continue;
     twin.state_->by_role.at(index) = state_->by_role.at(index);
     twin.state_->known.at(index) = state_->known.at(index);
-    if (role == Role::application) twin.state_->by_owner = state_->by_owner;
+  }
+  const auto own = state_->indexes();
+  for (std::size_t index = 0; index < own.size(); ++index) {
+    if (is_kept(own.at(index)->role)) *twin.state_->indexes().at(index) = *own.at(index);
   }
   return twin;
 }
@@ -201,30 +265,48 @@ std::vector<std::string> World::namespaces_with(Role role) const {
 
 std::vector<ObjectPtr> World::owned_by(std::string_view ns, std::string_view set_name) const {
   const std::shared_lock lock(state_->mutex);
-  std::vector<ObjectPtr> applications;
-  append(applications, shelf_in(state_->by_owner, owner_key(ns, set_name)));
-  return applications;
+  return objects_on(state_->by_owner.shelves, within(ns, set_name));
 }
 
-std::vector<ObjectPtr> World::sets_without_applications(std::string_view ns) const {
+std::vector<ObjectPtr> World::childless_sets_naming(std::string_view ns,
+                                                    std::span<const std::string_view> names,
+                                                    std::size_t most) const {
   const std::shared_lock lock(state_->mutex);
+  if (state_->childless_sets.empty()) return {};
+  std::map<std::string_view, const Shelf*> found;
+  for (const auto name : names) find_prefixes(state_->childless_sets, within(ns, name), found);
   std::vector<ObjectPtr> sets;
-  append(sets, shelf_in(state_->childless_sets, ns));
+  // The longer the start that fits, the likelier the clash.
+  for (const auto* shelf : found | std::views::values | std::views::reverse) {
+    for (auto each = shelf->begin(); each != shelf->end() && sets.size() < most; ++each)
+      sets.push_back(each->second);
+  }
   return sets;
 }
 
+std::vector<ObjectPtr> World::repositories_of(std::string_view ns, std::string_view project) const {
+  const std::shared_lock lock(state_->mutex);
+  return objects_on(state_->by_project.shelves, within(ns, project));
+}
+
+std::vector<ObjectPtr> World::projects_with_tenants(std::string_view ns) const {
+  const std::shared_lock lock(state_->mutex);
+  return objects_on(state_->with_tenants.shelves, within(ns, ""));
+}
+
 std::shared_ptr<const Clusters> World::clusters(std::string_view ns) const {
-  {
-    const std::shared_lock lock(state_->mutex);
-    if (const auto found = state_->cluster_cache.find(ns); found != state_->cluster_cache.end())
-      return found->second;
-  }
-  const std::unique_lock lock(state_->mutex);
-  std::vector<ObjectPtr> secrets;
-  append(secrets, shelf_in(state_->shelves(Role::cluster_secret), ns));
+  std::shared_lock reading(state_->mutex);
+  if (const auto found = state_->cluster_cache.find(ns); found != state_->cluster_cache.end())
+    return found->second;
+  const auto secrets = objects_on(state_->shelves(Role::cluster_secret), ns);
+  const auto changes = state_->cluster_changes;
+  reading.unlock();
+  // Outside the lock, so that no other verdict waits for it.
   auto clusters = std::make_shared<const Clusters>(secrets);
   // Callers choose the namespace, so caching empty answers could grow without end.
-  if (!secrets.empty()) state_->cluster_cache.insert_or_assign(std::string(ns), clusters);
+  if (secrets.empty()) return clusters;
+  const std::unique_lock writing(state_->mutex);
+  if (changes == state_->cluster_changes) state_->cluster_cache.emplace(ns, clusters);
   return clusters;
 }
 

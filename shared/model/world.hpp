@@ -50,9 +50,19 @@ class World {
   std::vector<ObjectPtr> all(Role role, std::string_view ns = all_namespaces) const;
   /// The namespaces that hold some such object.
   std::vector<std::string> namespaces_with(Role role) const;
+
+  // These read an index, so their cost does not grow with the objects that they do not return.
+
   /// The Applications that a set of this name controls, by name.
   std::vector<ObjectPtr> owned_by(std::string_view ns, std::string_view set_name) const;
-  std::vector<ObjectPtr> sets_without_applications(std::string_view ns) const;
+  /// Up to `most` sets that own no Application, and whose template could give one of these names, going by
+  /// the text before its first placeholder.
+  std::vector<ObjectPtr> childless_sets_naming(std::string_view ns, std::span<const std::string_view> names,
+                                               std::size_t most) const;
+  /// The repository Secrets that are scoped to a project.
+  std::vector<ObjectPtr> repositories_of(std::string_view ns, std::string_view project) const;
+  /// The projects that have `sourceNamespaces`.
+  std::vector<ObjectPtr> projects_with_tenants(std::string_view ns) const;
   std::shared_ptr<const Clusters> clusters(std::string_view ns) const;
 
  private:

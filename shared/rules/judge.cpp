@@ -78,7 +78,7 @@ void judge_applications(const Subject& set, Tally& tally) {
   const auto self_contained = made_of_lists(set.generators);
   std::size_t number = 0;
   for (const auto& generated : set.rendered->applications) {
-    const model::Object object(generated.object);
+    const auto object = model::Object::borrowing(generated.object);
     const bool in_doubt = !generated.unknown_fields.empty();
     const Subject application(object, set, {.number = ++number, .unrendered = in_doubt, .partial = in_doubt});
     const auto trace = [&](const Path& path) { return origin_of(set.object, generated, path); };

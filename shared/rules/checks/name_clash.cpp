@@ -16,18 +16,12 @@ using model::Role;
 // whose names could begin like ours, need rendering.
 std::vector<model::ObjectPtr> sets_yet_to_generate(const Subject& subject) {
   constexpr std::size_t most = 8;
-  const auto& world = subject.context.world;
-  std::vector<model::ObjectPtr> sets;
-  for (auto& set : world.sets_without_applications(subject.object.ns())) {
-    const auto name = set->spec()["template"]["metadata"]["name"].text();
-    const auto begins_alike = [start = name.substr(0, name.find("{{"))](const render::Application& own) {
-      return own.name().starts_with(start);
-    };
-    if (set->name() != subject.object.name() &&
-        std::ranges::any_of(subject.rendered->applications, begins_alike))
-      sets.push_back(std::move(set));
-    if (sets.size() == most) break;
-  }
+  std::vector<std::string_view> names;
+  names.reserve(subject.rendered->applications.size());
+  for (const auto& application : subject.rendered->applications) names.push_back(application.name());
+  auto sets = subject.context.world.childless_sets_naming(subject.object.ns(), names, most + 1);
+  std::erase_if(sets, [&](const model::ObjectPtr& set) { return set->name() == subject.object.name(); });
+  sets.resize(std::min(sets.size(), most));
   return sets;
 }
 
