@@ -10,6 +10,7 @@
 #include <tuple>
 
 #include "model/keys.hpp"
+#include "model/name_start.hpp"
 #include "model/secret.hpp"
 
 namespace appset::model {
@@ -50,8 +51,7 @@ std::string shelf_with_tenants(const Object& object) {
 }
 
 std::string shelf_by_name_start(const Object& set) {
-  const auto name = set.spec()["template"]["metadata"]["name"].text();
-  return within(set.ns(), name.substr(0, name.find("{{")));
+  return within(set.ns(), name_start(set));
 }
 
 struct Index {

@@ -1,7 +1,6 @@
 #include "rules/judge.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <utility>
 
 #include <fmt/format.h>
@@ -32,26 +31,25 @@ bool applies(const Rule& rule, const Subject& subject) {
   return false;
 }
 
-void run_rules(const Subject& subject, Severity at_most,
-               const std::function<void(const Rule&, Problems)>& report) {
+template <typename Report>
+void run_rules(const Subject& subject, const Report& report) {
   Problems problems;
   for (const auto& rule : all_rules()) {
     if (applies(rule, subject)) rule.check(subject, problems);
-    if (problems.empty()) continue;
-    for (auto& problem : problems) {
-      if (!rule.is_restriction) problem.at_most = std::min(problem.at_most, at_most);
-    }
-    report(rule, std::exchange(problems, {}));
+    if (!problems.empty()) report(rule, std::exchange(problems, {}));
   }
 }
 
+Problems capped(Problems problems, Severity at_most) {
+  for (auto& problem : problems) problem.at_most = std::min(problem.at_most, at_most);
+  return problems;
+}
+
 void judge_written(const Subject& subject, Tally& tally) {
-  run_rules(subject, Severity::error, [&](const Rule& rule, Problems problems) {
+  run_rules(subject, [&](const Rule& rule, Problems problems) {
     // An overlay may yet bring a base into line.
-    if (rule.is_restriction && !subject.is_complete()) {
-      for (auto& problem : problems) problem.at_most = std::min(problem.at_most, Severity::warning);
-    }
-    tally.add(rule, std::move(problems));
+    const auto at_most = rule.is_restriction ? subject.worst_if_provisional() : Severity::error;
+    tally.add(rule, capped(std::move(problems), at_most));
   });
 }
 
@@ -68,10 +66,10 @@ void judge_template(const Subject& set, Tally& tally) {
   const Subject application(object, set, {.unrendered = true, .partial = partial});
   const bool unused = set.rendered->outcome() == Outcome::rendered && set.rendered->applications.empty();
   const auto trace = [](const Path& path) { return Path{"spec", "template"} / path; };
-  run_rules(application, partial || unused ? Severity::warning : Severity::error,
-            [&](const Rule& rule, Problems problems) {
-              tally.add(rule, std::move(problems), application, trace, true);
-            });
+  const auto at_most = partial || unused ? Severity::warning : Severity::error;
+  run_rules(application, [&](const Rule& rule, Problems problems) {
+    tally.add(rule, capped(std::move(problems), at_most), application, trace, true);
+  });
 }
 
 void judge_applications(const Subject& set, Tally& tally) {
@@ -82,11 +80,10 @@ void judge_applications(const Subject& set, Tally& tally) {
     const bool in_doubt = !generated.unknown_fields.empty();
     const Subject application(object, set, {.number = ++number, .unrendered = in_doubt, .partial = in_doubt});
     const auto trace = [&](const Path& path) { return origin_of(set.object, generated, path); };
-    run_rules(application, set.is_complete() ? Severity::error : Severity::warning,
-              [&](const Rule& rule, Problems problems) {
-                tally.add(rule, std::move(problems), application, trace,
-                          self_contained.at(generated.generator_index));
-              });
+    run_rules(application, [&](const Rule& rule, Problems problems) {
+      tally.add(rule, capped(std::move(problems), set.worst_if_provisional()), application, trace,
+                self_contained.at(generated.generator_index));
+    });
   }
   if (number > 0 && set.rendered->outcome() == Outcome::rendered) tally.drop_unconfirmed();
 }

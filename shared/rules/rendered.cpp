@@ -30,7 +30,7 @@ Problem problem_from(const Subject& set, const render::Failure& failure, std::st
   return {.at = where_is(set, failure.place),
           .message = failure.message,
           .remedy = std::move(remedy),
-          .at_most = set.is_complete() ? Severity::error : Severity::warning,
+          .at_most = set.worst_if_provisional(),
           .proof = failure.from_set_alone ? Proof::object_alone : Proof::other_objects,
           .explains_field = true};
 }

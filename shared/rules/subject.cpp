@@ -1,5 +1,6 @@
 #include "rules/subject.hpp"
 
+#include "rules/template_strings.hpp"
 #include "text/strings.hpp"
 
 namespace appset::rules {
@@ -36,6 +37,7 @@ Subject::Subject(const model::Object& judged, const Context& surroundings, model
   collect_entries(pod_template_metadata(object), "Pod");
   if (const auto* shape = shape_of(role())) deviations = deviations_from(*shape, object.root(), Reader::crd);
   if (role() == Role::application_set) generators = generator_entries(spec());
+  if (rendered) uses = uses_without_rows(*this);
   if (rendered && context.policy.for_namespace(object.ns()).restrictions.concern_applications()) {
     stand_ins = stand_ins_for(object, *rendered);
   }
@@ -92,7 +94,7 @@ bool Subject::is_final(std::string_view text) const {
 }
 
 const Value* Subject::annotation(std::string_view key) const {
-  const auto* value = object.annotations().find(key);
+  const auto* value = annotations_.find(key);
   if (!value || (!value->is_string() && !value->is_null()) || !is_final(value->text())) return nullptr;
   const auto* known = find_known_key(key);
   return reads(known ? known->read_on : KnownKey::ReadOn::deployed, "") ? value : nullptr;

@@ -11,6 +11,7 @@
 #include "rules/neighbours.hpp"
 #include "rules/prospect.hpp"
 #include "rules/structure.hpp"
+#include "rules/use.hpp"
 
 namespace appset::rules {
 
@@ -43,13 +44,15 @@ class Subject : public Origin {
           const render::Result* result = nullptr);
   Subject(const model::Object& application, const Subject& its_set, Origin origin);
 
-  const document::Value& spec() const { return object.spec(); }
+  const document::Value& spec() const { return spec_; }
   model::Role role() const { return object.role(); }
 
   /// Whether Argo CD will see this very text.
   bool is_final(std::string_view text) const;
   /// Whether what is absent now stays absent. An overlay or a patch may yet add it.
   bool is_complete() const { return standing != model::Standing::base && !partial; }
+  /// The worst that a problem can be if it may go away once the object is complete.
+  Severity worst_if_provisional() const { return is_complete() ? Severity::error : Severity::warning; }
 
   /// One of the object's own annotations, if it is a string, is final, and is read there.
   const document::Value* annotation(std::string_view key) const;
@@ -70,6 +73,8 @@ class Subject : public Origin {
   std::vector<Entry> entries;
   std::vector<Deviation> deviations;
   std::vector<GeneratorEntry> generators;
+  /// For the generators that gave the template no row.
+  std::vector<Use> uses;
   /// Only where restrictions need them.
   std::vector<StandIn> stand_ins;
 
@@ -77,6 +82,8 @@ class Subject : public Origin {
   void collect_entries(const document::Value& metadata, std::string_view template_kind);
   bool reads(KnownKey::ReadOn read_on, std::string_view template_kind) const;
 
+  const document::Value& spec_ = object.spec();
+  const document::Value& annotations_ = object.annotations();
   const Subject* maker_ = nullptr;
   mutable std::optional<Neighbours> neighbours_;
 };

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "model/keys.hpp"
+#include "render/render.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
@@ -115,14 +116,9 @@ bool Tally::has_error() const {
 }
 
 document::Span Tally::span_of(const Cause& cause) const {
-  const auto& object = subject_.object;
   const auto& where = cause.problem.at;
   if (where.span) return *where.span;
-  if (where.on_key) return key_span_of(object.root(), cause.path);
-  const auto* value = find(object.root(), cause.path);
-  if (where.size > 0 && value && object.source())
-    return object.source()->locate(*value, where.offset, where.size);
-  return document::span_of(object.root(), cause.path);
+  return render::span_of(subject_.object, {cause.path, {where.offset, where.size}, where.on_key});
 }
 
 Finding Tally::finding_for(const Cause& cause, std::optional<Severity> chosen) const {

@@ -20,18 +20,7 @@ struct TemplateString {
 /// The strings with `{{` that Argo CD renders with the rows of an item of `spec.generators`.
 std::vector<TemplateString> template_strings(const Subject& set, const document::Value& entry);
 
-/// One read of a parameter, in a template whose generator is unknown.
-struct Use {
-  const document::Value& value;
-  document::Path field;
-  gotemplate::Extent extent;
-  std::string name;  ///< Dotted, up to the first part that the generator does not give.
-  bool given;
-  bool is_map;
-  /// Whether every row meets it, and nothing allows for its absence.
-  bool certain;
-};
-
+/// Subject::uses holds the result.
 std::vector<Use> uses_without_rows(const Subject& set);
 
 /// Of all the set's generators together.

@@ -105,5 +105,70 @@ TEST(Installation, IsTheOneThatListsTheNamespace) {
   EXPECT_EQ(installation_for(World::from_files(objects_in(cluster_secret("north"))), "team-x").ns, "argocd");
 }
 
+ObjectPtr set_naming(std::string_view name, std::string_view spec) {
+  return object_in(fmt::format(
+      "{{apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, metadata: {{name: {}}}, spec: {{{}}}}}",
+      name, spec));
+}
+
+std::vector<std::string> names_of(const std::vector<ObjectPtr>& objects) {
+  std::vector<std::string> names;
+  names.reserve(objects.size());
+  for (const auto& object : objects) names.push_back(object->name());
+  return names;
+}
+
+TEST(World, FindsTheChildlessSetsThatCouldMakeAName) {
+  const auto named = [](std::string_view name) {
+    return fmt::format("template: {{metadata: {{name: '{}'}}}}", name);
+  };
+  World world;
+  world.put(set_naming("anything", named("{{ .name }}")));
+  world.put(set_naming("short", named("sh{{ .rest }}")));
+  world.put(set_naming("between", named("shop-a{{ .rest }}")));
+  world.put(set_naming("long", named("shop- {{- .env }}")));
+  world.put(set_naming("bank", named("bank-{{ .env }}")));
+  world.put(set_naming("patched", named("x") + ", templatePatch: 'metadata: {name: shop-dev}'"));
+  world.put(set_naming("overridden", named("x") + ", generators: [{list: {" + named("shop-dev") + "}}]"));
+  const auto naming = [&](std::string_view ns, std::size_t most) {
+    return names_of(world.childless_sets_naming(ns, std::array<std::string_view, 1>{"shop-dev"}, most));
+  };
+  EXPECT_THAT(naming("argocd", 9),
+              testing::ElementsAre("long", "short", "anything", "overridden", "patched"));
+  EXPECT_THAT(naming("argocd-2", 9), testing::IsEmpty());
+
+  const auto child = application("shop-prod", "long");
+  world.put(child);
+  EXPECT_THAT(naming("argocd", 1), testing::ElementsAre("short"));
+  world.put(set_naming("short", named("till-{{ .env }}")));
+  EXPECT_THAT(naming("argocd", 1), testing::ElementsAre("anything"));
+  world.erase(child->key());
+  EXPECT_THAT(naming("argocd", 1), testing::ElementsAre("long"));
+}
+
+TEST(World, KeepsItsIndexesInStepWithEdits) {
+  const auto repository = [](const std::string& project) {
+    return object_in("{apiVersion: v1, kind: Secret, stringData: {project: " + project +
+                     "}, metadata: {name: repo, labels: {argocd.argoproj.io/secret-type: repository}}}");
+  };
+  const auto project = [](const std::string& namespaces) {
+    return object_in(
+        "{apiVersion: argoproj.io/v1alpha1, kind: AppProject, metadata: {name: shop}, spec: "
+        "{sourceNamespaces: " +
+        namespaces + "}}");
+  };
+  World world;
+  world.put(repository("shop"));
+  world.put(project("[team-a]"));
+  const auto before = world.copy();
+  world.put(repository("bank"));
+  world.put(project("[]"));
+  EXPECT_THAT(names_of(before.repositories_of("argocd", "shop")), testing::ElementsAre("repo"));
+  EXPECT_THAT(names_of(before.projects_with_tenants("argocd")), testing::ElementsAre("shop"));
+  EXPECT_THAT(world.repositories_of("argocd", "shop"), testing::IsEmpty());
+  EXPECT_THAT(names_of(world.repositories_of("argocd", "bank")), testing::ElementsAre("repo"));
+  EXPECT_THAT(world.projects_with_tenants("argocd"), testing::IsEmpty());
+}
+
 }  // namespace
 }  // namespace appset::model

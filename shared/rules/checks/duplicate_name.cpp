@@ -39,7 +39,7 @@ void check(const Subject& subject, Problems& problems) {
                  .message = fmt::format("several rows give the name {}, so Argo CD creates none of them",
                                         text::quote(application.name())),
                  .remedy = remedy_for(twin, application),
-                 .at_most = subject.is_complete() ? Severity::error : Severity::warning,
+                 .at_most = subject.worst_if_provisional(),
                  .proof = Proof::other_objects};
     }
     if (self_contained.at(application.generator_index) && self_contained.at(twin.generator_index))

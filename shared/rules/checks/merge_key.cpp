@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <array>
 #include <map>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -13,6 +15,7 @@
 namespace appset::rules::checks {
 namespace {
 
+using document::Path;
 using document::Value;
 
 void check_names(const Subject& subject, const Value& merge, Problems& problems) {
@@ -35,24 +38,29 @@ void check_names(const Subject& subject, const Value& merge, Problems& problems)
   }
 }
 
+// The child of a merge that gave a row: the generator itself, or the list that holds the row's element.
+Path child_holding(const Path& row) {
+  const auto& steps = row.steps();
+  const std::array<Path::Step, 2> elements{"list", "elements"};
+  const auto found = std::ranges::search(steps, elements);
+  return found.empty() ? row : Path(std::vector(steps.begin(), found.begin() + 1));
+}
+
 // A list of overrides often names more clusters than one installation has, and a selector or a pattern is
 // expected to. So where other objects give the rows, only a list of which nothing matches is a fault.
 void check_unmatched_rows(const Subject& subject, Problems& problems) {
   std::map<std::string, std::vector<const render::Remark*>> by_child;
   for (const auto* remark : remarks_of(subject, {render::Remark::Kind::unmatched_merge_row})) {
-    const auto path = remark->place.path.dotted();
-    by_child[path.substr(0, path.rfind(".elements["))].push_back(remark);
+    by_child[child_holding(remark->place.path).pointer()].push_back(remark);
   }
   const bool self_contained = std::ranges::count(made_of_lists(subject.generators), false) == 0;
-  for (const auto& [child, remarks] : by_child) {
+  for (const auto& remarks : by_child | std::views::values) {
     auto problem = problem_from(subject, *remarks.front(),
                                 "give the row the key of one in the first generator, or remove it");
     if (remarks.size() > 1)
       problem.message += fmt::format(", like {} after it", text::counted(remarks.size() - 1, "row"));
-    auto elements = remarks.front()->place.path;
-    while (elements.dotted().size() > (child + ".elements").size()) elements = elements.parent();
-    const auto* list = find(subject.object.root(), elements);
-    const bool none_matches = child.ends_with(".list") && list && list->items().size() == remarks.size();
+    const auto* list = find(subject.object.root(), child_holding(remarks.front()->place.path) / "elements");
+    const bool none_matches = list && list->items().size() == remarks.size();
     if (!self_contained && !none_matches) problem.at_most = Severity::note;
     problems.push_back(std::move(problem));
   }

@@ -42,9 +42,8 @@ std::optional<Problem> clash_over(const Subject& subject, const GeneratedNames& 
         "Applications of these names exist and no set owns them, so this one adopts and overwrites them",
         "rename them, unless the set is meant to take them over", Severity::warning};
   }
-  if (subject.context.generated_names && others.set_count() < 2) return std::nullopt;
-  for (const auto& other : others.sets_making(set.ns(), name, subject.context)) {
-    if (other->name() == set.name() || comes_first(set, *other)) continue;
+  for (const auto& other : others.others_making(name, set, subject.context)) {
+    if (comes_first(set, *other)) continue;
     return Problem{set.root(),
                    fmt::format("the set {} generates the same names, and only one can own them",
                                text::quote(other->name())),

@@ -25,7 +25,7 @@ bool is_whole_action(const Use& use) {
 }
 
 void report(const Subject& subject, Problem problem, bool fatal, Problems& problems) {
-  problem.at_most = fatal && subject.is_complete() ? Severity::error : Severity::warning;
+  problem.at_most = fatal ? subject.worst_if_provisional() : Severity::warning;
   problem.explains_field = true;
   if (text::trim(problem.at.value->text().substr(problem.at.offset, problem.at.size), "{} -") == ".path")
     problem.remedy = did_you_mean(".path.path");
@@ -37,7 +37,7 @@ void check(const Subject& subject, Problems& problems) {
   for (const auto* remark : remarks_of(subject, {Kind::map_printed, Kind::list_printed})) {
     report(subject, problem_from(subject, *remark), says_what_or_where(remark->place.path), problems);
   }
-  for (const auto& use : uses_without_rows(subject)) {
+  for (const auto& use : subject.uses) {
     if (!use.is_map || !is_whole_action(use)) continue;
     const auto where = Where::part(use.value, use.value.text().substr(use.extent.offset, use.extent.size));
     report(subject, {where, fmt::format("{} is a map, so this prints \"map[...]\"", text::quote(use.name))},

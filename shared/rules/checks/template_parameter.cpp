@@ -33,7 +33,7 @@ class Checker {
         continue;
       report(problem_from(subject_, *remark), remark->name, remark->parameters);
     }
-    for (const auto& use : uses_without_rows(subject_)) {
+    for (const auto& use : subject_.uses) {
       if (!use.given && (go_ || !is_for_later_engine(use.name, use.field)))
         report(problem_for(use), use.name, {});
     }
@@ -70,11 +70,11 @@ class Checker {
         (use.field == Path{"metadata", "name"} || use.field.starts_with({"metadata", "labels"})) &&
         !text::contains(use.value.text(), "|") && subject_.spec()["templatePatch"].text().empty();
     const auto* effect = go_ ? "prints <no value>" : "keeps the braces";
-    return {.at = Where::part(use.value, use.value.text().substr(use.extent.offset, use.extent.size)),
-            .message = fmt::format("the generator gives no {}, so Argo CD {}", text::quote(use.name),
-                                   fails ? "fails" : effect),
-            .at_most = use.certain && (fails || spoils) && subject_.is_complete() ? Severity::error
-                                                                                  : Severity::warning};
+    return {
+        .at = Where::part(use.value, use.value.text().substr(use.extent.offset, use.extent.size)),
+        .message = fmt::format("the generator gives no {}, so Argo CD {}", text::quote(use.name),
+                               fails ? "fails" : effect),
+        .at_most = use.certain && (fails || spoils) ? subject_.worst_if_provisional() : Severity::warning};
   }
 
   // A row has the names that only a cluster or a file can tell.

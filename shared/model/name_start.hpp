@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+#include "model/object.hpp"
+
+namespace appset::model {
+
+/// The text that the name of every Application of a set starts with, as far as can be told without
+/// rendering it. Two sets can make the same name only if one's start begins with the other's.
+std::string_view name_start(const Object& set);
+
+}  // namespace appset::model
