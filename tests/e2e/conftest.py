@@ -12,10 +12,15 @@ from pathlib import Path
 
 import pytest
 
+import traffic
 from guard import Webhook
 from lab import Cluster, run
 
 ROOT = Path(__file__).resolve().parents[2]
+
+
+def pytest_terminal_summary(terminalreporter):
+    traffic.summarize(terminalreporter)
 
 
 @pytest.fixture(scope="session")
