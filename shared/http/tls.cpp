@@ -1,11 +1,13 @@
 #include "http/tls.hpp"
 
+#include <filesystem>
 #include <vector>
 
 #include <openssl/err.h>
 #include <openssl/pem.h>
 #include <openssl/ssl.h>
 
+#include "http/environment.hpp"
 #include "http/error.hpp"
 
 namespace appset::http {
@@ -46,6 +48,26 @@ void trust(SSL_CTX* context, const std::string& pem) {
   for (const auto& authority : authorities) X509_STORE_add_cert(store, authority.get());
 }
 
+// OpenSSL knows only where the system that it was built on keeps its authorities, and we may run on another.
+void trust_system(SSL_CTX* context) {
+  SSL_CTX_set_default_verify_paths(context);
+  std::error_code error;
+  if (!process_environment("SSL_CERT_FILE").empty() ||
+      std::filesystem::exists(X509_get_default_cert_file(), error)) {
+    return;
+  }
+  for (const auto* bundle : {
+           "/etc/ssl/certs/ca-certificates.crt",                 // Debian, Alpine, Arch
+           "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",  // Fedora, RHEL
+           "/etc/pki/tls/certs/ca-bundle.crt",                   // Amazon Linux
+           "/etc/ssl/ca-bundle.pem",                             // SUSE
+           "/etc/ssl/cert.pem",
+       }) {
+    if (SSL_CTX_load_verify_file(context, bundle) == 1) break;
+  }
+  ERR_clear_error();
+}
+
 void identify(SSL_CTX* context, const Tls& tls) {
   const auto chain = certificates_in(tls.certificate);
   require(!chain.empty(), "the client certificate is not PEM");
@@ -70,7 +92,7 @@ std::shared_ptr<SSL_CTX> make_context(const Tls& tls) {
   if (!tls.authorities.empty()) {
     trust(context.get(), tls.authorities);
   } else if (!tls.insecure) {
-    SSL_CTX_set_default_verify_paths(context.get());
+    trust_system(context.get());
   }
   if (!tls.certificate.empty()) identify(context.get(), tls);
   return context;
