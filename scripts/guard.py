@@ -8,6 +8,7 @@ import functools
 import http.client
 import json
 import re
+import shutil
 import ssl
 import tempfile
 from contextlib import closing
@@ -34,8 +35,13 @@ _PROBE = {
 
 
 @functools.cache
-def base_manifests() -> list[Json]:
-    return list(yaml.safe_load_all(run("kubectl", "kustomize", ROOT / "manifests/base").stdout))
+def base_manifests(*components: str) -> list[Json]:
+    """The base with these components, and with the right to discover the instances that tests make."""
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(ROOT / "manifests", folder, dirs_exist_ok=True)
+        overlay = {"resources": ["base"], "components": ["discover-instances", *components]}
+        Path(folder, "kustomization.yaml").write_text(json.dumps(overlay))
+        return list(yaml.safe_load_all(run("kubectl", "kustomize", folder).stdout))
 
 
 class Webhook:
@@ -123,9 +129,12 @@ class Webhook:
 
     def metric(self, name: str, **labels: str) -> float:
         """The sum of the series of appset_guard_NAME that have these labels."""
+        return total(self.exposition(), f"appset_guard_{name}", **labels)
+
+    def exposition(self) -> str:
         with closing(http.client.HTTPConnection("127.0.0.1", self.metrics_port, timeout=60)) as connection:
             connection.request("GET", "/metrics")
-            return total(connection.getresponse().read().decode(), f"appset_guard_{name}", **labels)
+            return connection.getresponse().read().decode()
 
     def logs(self, message: str | None = None) -> list[Json]:
         entries = [json.loads(line) for line in self.process.output().splitlines()]
@@ -137,7 +146,7 @@ class Webhook:
         return [self.metric("reviews_total", route=route) > count for route, count in before.items()]
 
 
-def total(exposition: str, name: str, **labels: str) -> float:
+def total(exposition: str, name: str, /, **labels: str) -> float:
     """The sum of a metric's series that have these labels, in Prometheus' text format."""
     series = re.findall(rf"(?m)^{name}(\{{.*\}})? (\S+)$", exposition)
     wanted = [f'{key}="{value}"' for key, value in labels.items()]

@@ -92,17 +92,17 @@ download() {
 
 architecture() { uname -m | sed 's/x86_64/amd64/; s/aarch64/arm64/'; }
 
-# Unpacked, not installed: installing the package would start and enable a system service.
-need_etcd() {
-  ! have etcd || return 0
-  have apt-get || fail "put etcd on PATH"
-  say "unpacking etcd-server into build/tools"
+# need_unpacked PROGRAM PACKAGE. Installing the package would start and enable a system service.
+need_unpacked() {
+  ! have "$1" || return 0
+  have apt-get || fail "put $1 on PATH"
+  say "unpacking $2 into build/tools"
   update_package_lists
-  rm -rf "$tools/etcd"
-  mkdir -p "$tools/etcd"
-  (cd "$tools/etcd" && apt-get download -qq -o APT::Sandbox::User="$(id -un)" etcd-server)
-  dpkg-deb --extract "$tools"/etcd/*.deb "$tools/etcd"
-  link "$tools/etcd/usr/bin/etcd"
+  rm -rf "${tools:?}/$1"
+  mkdir -p "$tools/$1"
+  (cd "$tools/$1" && apt-get download -qq -o APT::Sandbox::User="$(id -un)" "$2")
+  dpkg-deb --extract "$tools/$1"/*.deb "$tools/$1"
+  link "$tools/$1/usr/bin/$1"
 }
 
 have_kubernetes() {
@@ -126,6 +126,16 @@ need_kubernetes() {
     link "$folder/$program"
     have_kubernetes "$program" || fail "$folder/$program is not $kubernetes_minor; remove build/tools and retry"
   done
+}
+
+# need_from_conda_forge PROGRAM PACKAGE
+need_from_conda_forge() {
+  ! have "$1" || return 0
+  if from_conda_forge "$1" "$2"; then
+    link "$tools/$1/bin/$1"
+  else
+    say "without $1 on PATH, the tests that need it are skipped"
+  fi
 }
 
 have_go() {
@@ -168,9 +178,14 @@ install_packages "${wanted[@]}"
 
 for job in "$@"; do
   case $job in
-    cluster) need_etcd; need_kubernetes kube-apiserver kubectl ;;
+    cluster) need_unpacked etcd etcd-server; need_kubernetes kube-apiserver kubectl ;;
     unit) need_go ;;
-    e2e) need_kubernetes kube-controller-manager ;;
+    e2e)
+      need_kubernetes kube-controller-manager
+      need_from_conda_forge helm kubernetes-helm=4
+      need_from_conda_forge kustomize kustomize=5
+      need_unpacked promtool prometheus
+      ;;
     lint) need_go; need_python_linters ;;
   esac
 done

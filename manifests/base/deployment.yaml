@@ -5,6 +5,8 @@ metadata:
   namespace: appset-guard
 spec:
   replicas: 2
+  selector: &pods
+    matchLabels: {app.kubernetes.io/name: appset-guard}
   strategy:
     rollingUpdate: {maxUnavailable: 0}
   template:
@@ -12,6 +14,17 @@ spec:
       serviceAccountName: appset-guard
       # Five seconds of draining, and thirty for a request that began at their end.
       terminationGracePeriodSeconds: 40
+      # Preferences, so that a cluster with one node or no zones still runs every replica.
+      topologySpreadConstraints:
+        - topologyKey: kubernetes.io/hostname
+          <<: &spread
+            maxSkew: 1
+            whenUnsatisfiable: ScheduleAnyway
+            labelSelector: *pods
+            matchLabelKeys: [pod-template-hash]
+        - topologyKey: topology.kubernetes.io/zone
+          <<: *spread
+      nodeSelector: {kubernetes.io/os: linux}
       securityContext:
         runAsNonRoot: true
         runAsUser: 65532
@@ -21,23 +34,30 @@ spec:
       containers:
         - name: webhook
           image: appset-guard:0.1.0
+          # Components replace these by position, so keep the order and add at the end.
           args:
             - serve
             - --mode=enforce
+            - --certificate-secret=appset-guard-certificates
             - --listen=:8443
             - --metrics-listen=:8080
-            - --tls-cert=/etc/appset-guard/tls/tls.crt
-            - --tls-key=/etc/appset-guard/tls/tls.key
             - --policy=/etc/appset-guard/policy/policy.yaml
+            - --argocd-namespace=argocd
           ports:
             - {name: https, containerPort: 8443}
             - {name: metrics, containerPort: 8080}
+          # On the plain port, because the kubelet has no client certificate.
+          startupProbe:
+            httpGet: {path: /healthz, port: metrics}
+            periodSeconds: 2
+            timeoutSeconds: 2
+            failureThreshold: 150
           readinessProbe:
-            httpGet: {path: /readyz, port: https, scheme: HTTPS}
+            httpGet: {path: /readyz, port: metrics}
             periodSeconds: 5
             timeoutSeconds: 3
           livenessProbe:
-            httpGet: {path: /healthz, port: https, scheme: HTTPS}
+            httpGet: {path: /healthz, port: metrics}
             periodSeconds: 20
             timeoutSeconds: 10
           resources:
@@ -49,10 +69,7 @@ spec:
             capabilities: {drop: [ALL]}
           # Whole folders: the kubelet never updates a subPath mount.
           volumeMounts:
-            - {name: tls, mountPath: /etc/appset-guard/tls, readOnly: true}
             - {name: policy, mountPath: /etc/appset-guard/policy, readOnly: true}
       volumes:
-        - name: tls
-          secret: {secretName: appset-guard-tls, defaultMode: 0440}
         - name: policy
           configMap: {name: appset-guard-policy}

@@ -1,15 +1,17 @@
-# The webhook, less its certificate. ../own-certificate adds one; docs/webhook.md has the steps.
+# A whole installation, for Argo CD in the namespace argocd. docs/install.md has the options.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 labels:
-  - pairs:
-      app.kubernetes.io/name: appset-guard
-    includeSelectors: true
+  - pairs: {app.kubernetes.io/name: appset-guard}
+    includeTemplates: true
 resources:
   - namespace.yaml
   - rbac.yaml
+  - certificate-rbac.yaml
+  - instance
   - policy.yaml
   - deployment.yaml
+  - disruption-budget.yaml
   - service.yaml
-  - validating.yaml
-  - mutating.yaml
+  - network-policy.yaml
+  - ../chart/files/webhooks

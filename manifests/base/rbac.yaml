@@ -10,11 +10,7 @@ metadata:
   name: appset-guard
 rules:
   - apiGroups: [argoproj.io]
-    resources: [applicationsets, applications, appprojects]
-    verbs: [list, watch]
-  - apiGroups: [""]
-    resources: [configmaps]
-    resourceNames: [argocd-cm, argocd-cmd-params-cm]
+    resources: [applicationsets, applications]
     verbs: [list, watch]
   - apiGroups: [""]
     resources: [events]
@@ -25,26 +21,6 @@ kind: ClusterRoleBinding
 metadata:
   name: appset-guard
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: appset-guard}
-subjects:
-  - {kind: ServiceAccount, name: appset-guard, namespace: appset-guard}
----
-# For the names, addresses and labels of clusters. RBAC cannot narrow this to cluster Secrets.
-apiVersion: rbac.authorization.k8s.io/v1
-kind: Role
-metadata:
-  name: appset-guard-clusters
-  namespace: argocd
-rules:
-  - apiGroups: [""]
-    resources: [secrets]
-    verbs: [list, watch]
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
-metadata:
-  name: appset-guard-clusters
-  namespace: argocd
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: appset-guard-clusters}
 subjects:
   - {kind: ServiceAccount, name: appset-guard, namespace: appset-guard}
 ---

@@ -4,6 +4,8 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
   - ../base
+components:
+  - ../supplied-certificate
 secretGenerator:
   - name: appset-guard-tls
     namespace: appset-guard

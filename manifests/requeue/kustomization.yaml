@@ -1,6 +1,8 @@
 # Lets the webhook requeue sets whose rollout is stalled on a stale entry. See docs/rollout.md.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
+labels:
+  - pairs: {app.kubernetes.io/name: appset-guard}
 resources:
   - rbac.yaml
 patches:

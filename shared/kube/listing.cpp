@@ -26,7 +26,7 @@ struct Kinds {
   std::string_view plurals;
 };
 
-// Those that the webhook is registered for in manifests/base/validating.yaml.
+// Those that the webhook is registered for in manifests/chart/files/webhooks/validating.yaml.
 constexpr Kinds other_kinds[] = {
     {"",
      "configmaps limitranges namespaces persistentvolumeclaims persistentvolumes resourcequotas "

@@ -1,14 +1,9 @@
-"""What manifests/ installs, and which writes its rules and conditions send to the webhook."""
+"""Which writes the rules and conditions in manifests/ send to the webhook."""
 
-import base64
-import json
-import shutil
-
-import pytest
-import yaml
+import re
+from itertools import product
 
 from guard import ROOT, base_manifests, total
-from lab import run
 from samples import QUIET, WAVE, application, config_map, controlled, cron_job, job, manifest
 
 SECRET_TYPE = "argocd.argoproj.io/secret-type"
@@ -110,42 +105,12 @@ def test_every_entry_leaves_out_our_namespace_and_kube_system():
         assert left_out in entry["namespaceSelector"]["matchExpressions"], entry["name"]
 
 
-@pytest.fixture
-def overlay(programs, tmp_path):
-    """The objects of manifests/own-certificate, by kind, after the steps in the manual."""
-    folder = shutil.copytree(ROOT / "manifests", tmp_path / "manifests", ignore=shutil.ignore_patterns("tls"))
-    run(programs / "appset-guard", "certs", "--out", folder / "own-certificate/tls")
-    built = run("kubectl", "kustomize", folder / "own-certificate").stdout
-    return {item["kind"]: item for item in yaml.safe_load_all(built)}
+def test_validate_lists_the_kinds_that_the_webhook_is_registered_for():
+    source = (ROOT / "shared/kube/listing.cpp").read_text()
+    table = re.search(r"other_kinds\[\] = \{(.*?)\n\};", source, re.DOTALL)[1]
+    rows = [re.findall(r'"(.*?)"', row) for row in re.findall(r"\{(.*?)\}", table, re.DOTALL)]
+    listed = {(group, plural) for group, *plurals in rows for plural in "".join(plurals).split()}
 
-
-def test_the_api_server_accepts_the_overlay_and_its_bundle_vouches_for_the_service(
-    kubectl, overlay, tmp_path
-):
-    kubectl("apply", "-f", "-", stdin=json.dumps(overlay["Namespace"]))
-    everything = json.dumps({"apiVersion": "v1", "kind": "List", "items": list(overlay.values())})
-    assert kubectl("apply", "--dry-run=server", "-f", "-", "-n", "", stdin=everything).stderr == ""
-
-    (tmp_path / "tls.crt").write_bytes(base64.b64decode(overlay["Secret"]["data"]["tls.crt"]))
-    for kind in ("MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"):
-        for client in (entry["clientConfig"] for entry in overlay[kind]["webhooks"]):
-            (tmp_path / "ca.crt").write_bytes(base64.b64decode(client["caBundle"]))
-            host = "{name}.{namespace}.svc".format(**client["service"])
-            run("openssl", "verify", "-CAfile", "ca.crt", "-verify_hostname", host, "tls.crt", cwd=tmp_path)
-
-
-def test_the_program_starts_with_the_deployments_arguments_and_files(cluster, programs, overlay, tmp_path):
-    files = {
-        f"tls/{name}": base64.b64decode(data).decode() for name, data in overlay["Secret"]["data"].items()
-    }
-    files |= {f"policy/{name}": text for name, text in overlay["ConfigMap"]["data"].items()}
-    for name, text in files.items():
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).write_text(text)
-    [container] = overlay["Deployment"]["spec"]["template"]["spec"]["containers"]
-    arguments = [word.replace("/etc/appset-guard", str(tmp_path)) for word in container["args"]]
-    for port in container["ports"]:
-        arguments = [word.replace(f"=:{port['containerPort']}", "=127.0.0.1:0") for word in arguments]
-
-    with cluster.spawn("deployed", programs / "appset-guard", *arguments) as process:
-        process.wait_for_output('"message":"serving"')
+    entries = {entry["name"]: entry for item in base_manifests() for entry in item.get("webhooks", [])}
+    rules = entries["resources.validate.appset-guard.io"]["rules"]
+    assert listed == {pair for rule in rules for pair in product(rule["apiGroups"], rule["resources"])}

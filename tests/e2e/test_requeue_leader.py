@@ -1,12 +1,9 @@
 """The webhook's survey of rollouts, and its leader's requeues, with the rights that the manifests give."""
 
-import shutil
-
 import pytest
-import yaml
 
-from guard import ROOT
-from lab import run, wait_until
+from guard import base_manifests
+from lab import wait_until
 from objects import ARGO, application
 from rollouts import Shop
 
@@ -15,11 +12,9 @@ QUICK = ("--rollout-patience-seconds=0", "--rollout-interval-seconds=1")
 
 
 @pytest.fixture(scope="module")
-def installed(cluster, tmp_path_factory):
+def installed(cluster):
     """The objects of the base with the requeue component. Their rights are applied."""
-    folder = shutil.copytree(ROOT / "manifests", tmp_path_factory.mktemp("requeue") / "manifests")
-    (folder / "kustomization.yaml").write_text("{resources: [base], components: [requeue]}")
-    objects = list(yaml.safe_load_all(run("kubectl", "kustomize", folder).stdout))
+    objects = base_manifests("requeue")
     cluster.apply(*(item for item in objects if item["kind"] in RIGHTS))
     return objects
 

@@ -14,7 +14,7 @@ webhooks:
     matchConditions:
       - &not-made-by-a-controller
         name: not-made-by-a-controller
-        expression: >-
+        expression: |-
           !object.metadata.?ownerReferences.orValue([]).exists(r, r.?controller.orValue(false))
     clientConfig: &mutate
       service: {name: appset-guard, namespace: appset-guard, path: /mutate}
@@ -40,7 +40,7 @@ webhooks:
         operations: [CREATE, UPDATE]
     matchConditions:
       - name: ignores-resource-updates
-        expression: >-
+        expression: |-
           [object.?metadata, object.?spec.?jobTemplate.?metadata].exists(m,
             'argocd.argoproj.io/ignore-resource-updates' in m.?annotations.orValue({}))
       - *not-made-by-a-controller

@@ -14,7 +14,7 @@ webhooks:
     matchConditions:
       # An Application has no status subresource, so the controller's many status writes are plain updates.
       - name: beyond-status
-        expression: >-
+        expression: |-
           request.operation != 'UPDATE' || object.?spec != oldObject.?spec ||
           ['labels', 'annotations', 'finalizers', 'ownerReferences'].exists(f,
             object.metadata[?f] != oldObject.metadata[?f])
@@ -38,7 +38,7 @@ webhooks:
     matchConditions:
       # A Secret arrives with its data, so only these do: a cluster's, and one whose type is misspelt.
       - name: cluster-secret
-        expression: >-
+        expression: |-
           [object, oldObject].exists(o, o != null &&
             !(o.metadata.?labels[?'argocd.argoproj.io/secret-type'].orValue('') in
               ['', 'repository', 'repo-creds', 'repository-write', 'repo-write-creds', 'scm-creds']))
@@ -86,9 +86,21 @@ webhooks:
         apiVersions: [v1]
         resources: [clusterrolebindings, clusterroles, rolebindings, roles]
         operations: [CREATE, UPDATE]
-      - apiGroups: [apiextensions.k8s.io, policy, scheduling.k8s.io, storage.k8s.io]
+      - apiGroups: [apiextensions.k8s.io]
         apiVersions: [v1]
-        resources: [customresourcedefinitions, poddisruptionbudgets, priorityclasses, storageclasses]
+        resources: [customresourcedefinitions]
+        operations: [CREATE, UPDATE]
+      - apiGroups: [policy]
+        apiVersions: [v1]
+        resources: [poddisruptionbudgets]
+        operations: [CREATE, UPDATE]
+      - apiGroups: [scheduling.k8s.io]
+        apiVersions: [v1]
+        resources: [priorityclasses]
+        operations: [CREATE, UPDATE]
+      - apiGroups: [storage.k8s.io]
+        apiVersions: [v1]
+        resources: [storageclasses]
         operations: [CREATE, UPDATE]
       - apiGroups: [autoscaling]
         apiVersions: [v2]
@@ -106,7 +118,7 @@ webhooks:
       # Argo CD's keys, their usual misspellings, notification keys and ours; but not the tracking keys that
       # every managed object has. A custom resource may hold anything under spec, hence the test of the group.
       - name: has-argocd-key
-        expression: >-
+        expression: |-
           (request.resource.group in ['apps', 'batch']
             ? [object.?metadata, object.?spec.?template.?metadata, object.?spec.?jobTemplate.?metadata,
                object.?spec.?jobTemplate.?spec.?template.?metadata]
@@ -118,7 +130,7 @@ webhooks:
       - name: not-sent-as-settings
         expression: request.resource.resource != 'configmaps' || object.metadata.?name.orValue('') != 'argocd-cm'
       - name: not-made-by-a-controller
-        expression: >-
+        expression: |-
           !object.metadata.?ownerReferences.orValue([]).exists(r, r.?controller.orValue(false))
     <<: *common
 
@@ -139,7 +151,7 @@ webhooks:
     matchConditions:
       # They only finish a deletion that was admitted, so they must not wait for us.
       - name: not-cleaning-up
-        expression: >-
+        expression: |-
           !(request.userInfo.username in ['system:serviceaccount:kube-system:generic-garbage-collector',
             'system:serviceaccount:kube-system:namespace-controller', 'system:kube-controller-manager'])
     <<: &closed
@@ -161,7 +173,7 @@ webhooks:
         operations: [DELETE]
     matchConditions:
       - name: argocd-crd
-        expression: >-
+        expression: |-
           oldObject.metadata.name in
             ['applications.argoproj.io', 'applicationsets.argoproj.io', 'appprojects.argoproj.io']
     <<: *closed

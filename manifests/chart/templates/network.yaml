@@ -1,0 +1,35 @@
+apiVersion: v1
+kind: Service
+{{ include "appset-guard.metadata" (list $ "appset-guard") }}
+spec:
+  selector: {{- include "appset-guard.selector" . | nindent 4 }}
+  ports:
+    - {name: https, port: 443, targetPort: https}
+    - {name: metrics, port: 8080, targetPort: metrics}
+{{- with .Values.networkPolicy }}
+{{- if .enabled }}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+{{ include "appset-guard.metadata" (list $ "appset-guard") }}
+spec:
+  podSelector:
+    matchLabels: {{- include "appset-guard.selector" $ | nindent 6 }}
+  policyTypes: [Ingress, Egress]
+  ingress:
+    - ports: [{protocol: TCP, port: 8443}]
+      {{- with .webhookFrom }}
+      from: {{- toYaml . | nindent 8 }}
+      {{- end }}
+    - ports: [{protocol: TCP, port: 8080}]
+      {{- with .metricsFrom }}
+      from: {{- toYaml . | nindent 8 }}
+      {{- end }}
+  egress:
+    {{- with .egressTo }}
+    - to: {{- toYaml . | nindent 8 }}
+    {{- else }}
+    - {}
+    {{- end }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,30 @@
+{{- /* The entries are in files/webhooks, which the kustomize base reads too. */ -}}
+{{- $leftOut := concat (list .Release.Namespace "kube-system") .Values.excludedNamespaces | uniq }}
+{{- $failOpen := or (ne .Values.mode "enforce") (not .Values.failClosed) }}
+{{- range list "validating" "mutating" }}
+  {{- $configuration := $.Files.Get (printf "files/webhooks/%s.yaml" .) | fromYaml }}
+  {{- $_ := set $configuration.metadata "labels" (include "appset-guard.labels" $ | fromYaml) }}
+  {{- if eq $.Values.certificates.source "cert-manager" }}
+    {{- $certificate := printf "%s/appset-guard" $.Release.Namespace }}
+    {{- $_ := set $configuration.metadata "annotations" (dict "cert-manager.io/inject-ca-from" $certificate) }}
+  {{- end }}
+
+  {{- range $entry := $configuration.webhooks }}
+    {{- $_ := set $entry.clientConfig.service "namespace" $.Release.Namespace }}
+    {{- $_ := set (first $entry.namespaceSelector.matchExpressions) "values" $leftOut }}
+    {{- with $.Values.certificates.ca }}
+      {{- $_ := set $entry.clientConfig "caBundle" (b64enc .) }}
+    {{- end }}
+    {{- if $failOpen }}
+      {{- $_ := set $entry "failurePolicy" "Ignore" }}
+    {{- end }}
+    {{- if eq $entry.name "resources.validate.appset-guard.io" }}
+      {{- range $.Values.extraResources }}
+        {{- $rule := merge (dict "apiVersions" (list "*") "operations" (list "CREATE" "UPDATE")) . }}
+        {{- $_ := set $entry "rules" (append $entry.rules $rule) }}
+      {{- end }}
+    {{- end }}
+  {{- end }}
+---
+{{ toYaml $configuration }}
+{{- end }}

@@ -1,0 +1,5 @@
+# List this under `transformers` if you set `namespace` or change --argocd-namespace. See docs/install.md.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - replacements.yaml
