@@ -13,7 +13,7 @@ export APPSET_BIN
 export PATH := $(CURDIR)/build/tools/bin:$(PATH)
 export CMAKE_BUILD_PARALLEL_LEVEL ?= $(shell nproc)
 
-.PHONY: build demo test unit e2e conform lint format setup clean
+.PHONY: build demo test unit e2e conform bench lint format setup clean
 .NOTPARALLEL:
 
 build:
@@ -45,6 +45,13 @@ else
 	@$(SETUP) cluster
 	$(PYTHON) $(CONFORM) --verbose --bin $(APPSET_BIN) $(CONFORM_SUITES)
 endif
+
+# BENCH_FLAGS=--help lists the rows and the options.
+bench: $(PROGRAMS)
+	@$(SETUP) cluster bench
+	$(if $(PROGRAMS),cmake --build --preset release --target bench_programs)
+	go -C tests/bench/go build -tags bench -o $(CURDIR)/build/tools/bench/ ./... tool
+	@PYTHONPATH=scripts:tests/bench $(PYTHON) -m harness $(BENCH_FLAGS)
 
 lint:
 	@$(SETUP) build unit lint

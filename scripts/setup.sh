@@ -1,5 +1,5 @@
 #!/bin/bash
-# setup.sh [build|cluster|unit|e2e|lint]...
+# setup.sh [build|cluster|unit|e2e|bench|lint]...
 #
 # Installs what those jobs lack on Debian 12, by default for all of them. Debian's packages go into the
 # system, as root or through sudo. Everything else goes into build/tools, whose bin folder make puts on PATH.
@@ -23,6 +23,7 @@ declare -A packages=(
   [cluster]="openssl python3 python3-yaml"
   [unit]="ca-certificates clang-22 libclang-rt-22-dev mold git libgmock-dev libgtest-dev libbenchmark-dev"
   [e2e]="git python3-pytest"
+  [bench]="git util-linux"
   [lint]="clang-format-22 clang-tidy-22 python3-venv shellcheck"
 )
 
@@ -179,7 +180,7 @@ install_packages "${wanted[@]}"
 for job in "$@"; do
   case $job in
     cluster) need_unpacked etcd etcd-server; need_kubernetes kube-apiserver kubectl ;;
-    unit) need_go ;;
+    unit | bench) need_go ;;
     e2e)
       need_kubernetes kube-controller-manager
       need_from_conda_forge helm kubernetes-helm=4

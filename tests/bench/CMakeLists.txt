@@ -1,10 +1,14 @@
-# Benchmarks are built only when named: `cmake --build build --target render_bench`.
+# Built only when named. `make bench` names bench_programs.
+add_executable(limit_server EXCLUDE_FROM_ALL limit_server.cpp)
+target_link_libraries(limit_server PRIVATE appset::webhook appset::files)
+add_executable(render_timer EXCLUDE_FROM_ALL render_timer.cpp)
+target_link_libraries(render_timer PRIVATE appset::render appset::files)
+add_custom_target(bench_programs DEPENDS limit_server render_timer)
+
 find_package(benchmark QUIET)
 if(benchmark_FOUND)
-  # Google Benchmark's macros use __COUNTER__, which is not yet standard.
-  add_compile_options(-Wno-pedantic)
-  add_executable(render_bench EXCLUDE_FROM_ALL render_bench.cpp)
-  target_link_libraries(render_bench PRIVATE appset::render benchmark::benchmark)
   add_executable(churn_bench EXCLUDE_FROM_ALL churn_bench.cpp)
   target_link_libraries(churn_bench PRIVATE appset::churn benchmark::benchmark)
+  # Google Benchmark's macros use __COUNTER__, which is not yet standard.
+  target_compile_options(churn_bench PRIVATE -Wno-pedantic)
 endif()

@@ -1,0 +1,55 @@
+"""Shows, before anything is timed, that a side does the work that it is timed for."""
+
+from collections.abc import Callable
+
+from harness import reviews
+from harness.bench import require
+from harness.fleet import Fleet
+from harness.servers import Server
+from lab import Json
+
+# Takes an object, and gives an AdmissionResponse.
+Judge = Callable[[Json], Json]
+
+
+def asking(server: Server) -> Judge:
+    return lambda written: server.verdict(reviews.review(written))
+
+
+def is_silent(verdict: Json) -> bool:
+    return bool(verdict["allowed"]) and not verdict.get("warnings")
+
+
+def admits(side: str, judge: Judge, good: Json) -> None:
+    verdict = judge(good)
+    require(is_silent(verdict), f"{side} finds fault with a good {good['kind']}: {verdict}")
+
+
+def checks_annotations(side: str, judge: Judge, good: Json) -> None:
+    admits(side, judge, good)
+    for error in reviews.ERRORS:
+        require(not judge(reviews.annotated(good, error))["allowed"], f"{side} admits {error}")
+    for slip in reviews.SLIPS:
+        require(not is_silent(judge(reviews.annotated(good, slip))), f"{side} passes over {slip}")
+
+
+def judges_whole_set(server: Server, count: int = 100) -> None:
+    """Faults of the last Application show only if all are rendered, and held against the World."""
+    judge = asking(server)
+    admits(server.name, judge, reviews.listed_set(count))
+    for rule, fault in {
+        "duplicate-name": {"app": "service-0000"},
+        "missing-cluster": {"server": "https://absent.example.com"},
+        "project-forbids": {"server": "https://kubernetes.default.svc"},
+    }.items():
+        verdict = judge(reviews.listed_set(count, **fault))
+        require(rule in str(verdict), f"{rule} was not found in the last of {count} Applications: {verdict}")
+
+
+def knows_fleet(server: Server, fleet: Fleet) -> None:
+    """The last Application to be listed has an owner, so a set that generates its name must be told."""
+    judges_whole_set(server)
+    rival = reviews.listed_set(1)
+    rival["spec"]["template"]["metadata"]["name"] = fleet.application_name(-1)
+    verdict = asking(server)(rival)
+    require("name-clash" in str(verdict), f"the World lacks its last Application: {verdict}")
