@@ -110,7 +110,7 @@ class ThroughApiServer(_Way):
             return False
         if reply.status != 201:
             raise NoVerdict(f"{reply.status}: {text[:300]}")
-        if TRACER not in reply.headers.get("Warning", ""):
+        if not any(TRACER in warning for warning in reply.headers.get_all("Warning", [])):
             raise NoVerdict("admitted unchecked")
         return True
 
@@ -193,6 +193,11 @@ class Traffic:
             wait_until(f"{count} right verdicts in a row", flowing)
         except RuntimeError as error:
             raise AssertionError(f"{error}; the last mishaps: {self.mishaps[-5:]}") from None
+
+    def wait_for_requests(self, count):
+        """Until `count` more have been sent, whatever became of them."""
+        enough = self.sent + count
+        wait_until(f"{count} more requests", lambda: self.sent >= enough)
 
     def _stop(self):
         self._stopping.set()
