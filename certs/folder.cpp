@@ -52,7 +52,7 @@ Issued issue_into(const fs::path& folder, std::span<const std::string> hosts, te
   fs::create_directories(folder);
   if (new_authority) write_pair(folder, "ca", authority);
   write_pair(folder, "tls", serving);
-  return {new_authority, expiry_of(*read_certificates(serving.certificate).front())};
+  return {new_authority, validity_of(*read_certificates(serving.certificate).front()).until};
 }
 
 }  // namespace appset::certs

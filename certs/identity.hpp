@@ -1,26 +1,43 @@
 #pragma once
 
 #include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "certs/issue.hpp"
 #include "certs/openssl.hpp"
+#include "certs/validity.hpp"
 #include "text/time.hpp"
 
 namespace appset::certs {
 
-/// The certificate that a server presents, with its TLS settings. Safe to use from any thread.
+/// The certificate that a server presents, with its TLS settings. Safe to use from any thread. A change holds
+/// for new connections and leaves open ones alone. One that throws std::runtime_error has changed nothing.
 class Identity {
  public:
-  /// Presents `pair` to new connections, leaves open ones alone, and returns when it expires. A pair that is
-  /// malformed, mismatched or expired throws std::runtime_error, and the last good one stays.
-  text::Time present(const Pair& pair, text::Time now);
+  /// Given `client_names`, a client's certificate must have one of them as its common name.
+  explicit Identity(std::vector<std::string> client_names = {});
 
-  /// The TLS state for one new connection. Some pair must have been presented.
+  /// Returns when the pair expires. Throws if it is malformed, mismatched or expired.
+  text::Time present(const Pair& pair, text::Time now);
+  /// Turns away every client that has no certificate from one of these CAs, which are in PEM.
+  void require_clients_of(std::string_view authorities);
+
+  /// Of the certificate presented, if there is one yet.
+  std::optional<Validity> validity() const;
+  /// The TLS state for one new connection. Until a pair is presented, its handshake fails.
   Owned<SSL> new_session() const;
 
  private:
+  Owned<SSL_CTX> new_context();
+
+  std::vector<std::string> client_names_;
   mutable std::mutex mutex_;
   Owned<SSL_CTX> context_;
+  std::optional<Validity> validity_;
+  Owned<X509_STORE> client_authorities_;
 };
 
 }  // namespace appset::certs

@@ -46,12 +46,9 @@ bool is_dns_name(std::string_view host) {
 }
 
 std::string alternative_names(std::span<const std::string> hosts) {
-  require(!hosts.empty(), "a serving certificate needs at least one host");
+  check_hosts(hosts);
   std::vector<std::string> names;
-  for (const auto& host : hosts) {
-    require(is_address(host) || is_dns_name(host), text::quote(host) + " is no DNS name or IP address");
-    names.push_back((is_address(host) ? "IP:" : "DNS:") + host);
-  }
+  for (const auto& host : hosts) names.push_back((is_address(host) ? "IP:" : "DNS:") + host);
   return fmt::to_string(fmt::join(names, ","));
 }
 
@@ -99,6 +96,13 @@ Pair issue(const std::string& name, std::span<const Extension> extensions, text:
 
 }  // namespace
 
+void check_hosts(std::span<const std::string> hosts) {
+  require(!hosts.empty(), "a serving certificate needs at least one host");
+  for (const auto& host : hosts) {
+    require(is_address(host) || is_dns_name(host), text::quote(host) + " is no DNS name or IP address");
+  }
+}
+
 Pair make_authority(text::Time now, std::chrono::seconds lifetime) {
   const std::array<Extension, 2> extensions{{
       {NID_basic_constraints, "critical,CA:TRUE,pathlen:0"},
@@ -113,7 +117,7 @@ Pair make_serving(const Pair& authority, std::span<const std::string> hosts, tex
   require(X509_check_ca(signer.certificate.get()) != 0, "the CA's certificate may not sign others");
   require(X509_check_private_key(signer.certificate.get(), signer.key.get()) == 1,
           "the CA's key does not belong to its certificate");
-  const auto authority_end = expiry_of(*signer.certificate);
+  const auto authority_end = validity_of(*signer.certificate).until;
   require(now < authority_end, "the CA expired at " + text::format_time(authority_end));
   const std::array<Extension, 5> extensions{{
       {NID_basic_constraints, "critical,CA:FALSE"},

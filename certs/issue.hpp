@@ -18,7 +18,10 @@ struct Pair {
 /// A self-signed CA that may sign serving certificates, but no other CA.
 Pair make_authority(text::Time now, std::chrono::seconds lifetime);
 
-/// `hosts` are DNS names and IP addresses. The certificate ends no later than its authority does.
+/// Throws unless there are some, and each is a DNS name or an IP address.
+void check_hosts(std::span<const std::string> hosts);
+
+/// The certificate ends no later than its authority does.
 Pair make_serving(const Pair& authority, std::span<const std::string> hosts, text::Time now,
                   std::chrono::seconds lifetime);
 

@@ -26,6 +26,12 @@ int no_pass_phrase(char*, int, int, void*) {
   return -1;
 }
 
+text::Time time_of(const ASN1_TIME* time) {
+  std::tm parts{};
+  require(ASN1_TIME_to_tm(time, &parts) == 1, "the certificate's dates cannot be read");
+  return text::Time(std::chrono::seconds(timegm(&parts)));
+}
+
 }  // namespace
 
 void Free::operator()(BIO* bio) const {
@@ -46,6 +52,10 @@ void Free::operator()(SSL_CTX* context) const {
 
 void Free::operator()(X509* certificate) const {
   X509_free(certificate);
+}
+
+void Free::operator()(X509_STORE* store) const {
+  X509_STORE_free(store);
 }
 
 void require(bool succeeded, std::string_view problem) {
@@ -86,10 +96,8 @@ std::string to_pem(const EVP_PKEY& key) {
   return contents(output);
 }
 
-text::Time expiry_of(const X509& certificate) {
-  std::tm parts{};
-  require(ASN1_TIME_to_tm(X509_get0_notAfter(&certificate), &parts) == 1, "the certificate has no end date");
-  return text::Time(std::chrono::seconds(timegm(&parts)));
+Validity validity_of(const X509& certificate) {
+  return {time_of(X509_get0_notBefore(&certificate)), time_of(X509_get0_notAfter(&certificate))};
 }
 
 }  // namespace appset::certs

@@ -7,7 +7,7 @@
 
 #include <openssl/types.h>
 
-#include "text/time.hpp"
+#include "certs/validity.hpp"
 
 // Ownership, errors and PEM for OpenSSL's C interface.
 namespace appset::certs {
@@ -18,6 +18,7 @@ struct Free {
   void operator()(SSL* session) const;
   void operator()(SSL_CTX* context) const;
   void operator()(X509* certificate) const;
+  void operator()(X509_STORE* store) const;
 };
 
 template <typename Resource>
@@ -32,6 +33,6 @@ Owned<EVP_PKEY> read_key(std::string_view pem);
 std::string to_pem(const X509& certificate);
 std::string to_pem(const EVP_PKEY& key);
 
-text::Time expiry_of(const X509& certificate);
+Validity validity_of(const X509& certificate);
 
 }  // namespace appset::certs

@@ -37,6 +37,51 @@ CLI::Option* add_choice(CLI::App& command, const std::string& flag,
   return command.add_option_function<std::string>(flag, chosen, help)->check(CLI::IsMember(choices));
 }
 
+CLI::Option* add_duration(CLI::App& command, const std::string& flag, std::chrono::seconds& value,
+                          const std::string& help) {
+  const auto assign = [&value, flag](const std::string& written) {
+    const auto parsed = text::parse_duration(written);
+    if (!parsed || *parsed < std::chrono::seconds(1))
+      throw CLI::ValidationError(flag, "expected a duration of a second or more, such as 5m or 720h");
+    value = std::chrono::floor<std::chrono::seconds>(*parsed);
+  };
+  const auto hours = std::chrono::floor<std::chrono::hours>(value);
+  return command.add_option_function<std::string>(flag, assign, help)
+      ->type_name("DURATION")
+      ->default_str(hours == value ? fmt::format("{}h", hours.count()) : text::format_age(value));
+}
+
+void add_certificate_flags(CLI::App& command, webhook::CertificateSettings& settings) {
+  const auto add = [&](const std::string& flag, auto& value, const std::string& type,
+                       const std::string& help) {
+    return command.add_option(flag, value, help)->type_name(type);
+  };
+  auto* pair =
+      add("--tls-cert", settings.tls_cert, "FILE", "The certificate and its chain; reloaded on change");
+  pair->needs(add("--tls-key", settings.tls_key, "FILE", "Its private key")->needs(pair));
+  auto* secret = add("--certificate-secret", settings.secret, "NAME",
+                     "Manage the certificates, and keep their CA in this Secret")
+                     ->excludes(pair);
+  add("--namespace", settings.ns, "NAME",
+      "Of the Secret and the Service, if not the Pod's or the kubeconfig's");
+  add("--service", settings.service, "NAME", "The certificate is for SERVICE.NAMESPACE.svc")
+      ->capture_default_str();
+  add("--certificate-host", settings.more_hosts, "NAME", "Another DNS name or IP address; may be repeated")
+      ->needs(secret);
+  add("--webhook-configuration", settings.configuration, "NAME",
+      "The two configurations whose caBundle is set")
+      ->capture_default_str();
+  auto& schedule = settings.schedule;
+  add_duration(command, "--certificate-lifetime", schedule.serving_lifetime, "Of a serving certificate")
+      ->needs(secret);
+  add_duration(command, "--ca-lifetime", schedule.authority_lifetime, "Of a CA")->needs(secret);
+  add_duration(command, "--ca-overlap", schedule.overlap, "How long a new CA is trusted before it signs")
+      ->needs(secret);
+  add("--client-ca", settings.client_ca, "FILE",
+      "Require a client certificate from these CAs; reloaded on change");
+  add("--client-name", settings.client_names, "CN", "A common name that it must have; may be repeated");
+}
+
 void add_rollout_flags(CLI::App& command, webhook::RolloutSettings& settings) {
   command.add_flag("--requeue-stale-entries", settings.requeue,
                    "Requeue sets whose rollout is stalled on a stale entry");
@@ -57,10 +102,6 @@ CLI::App* add_serve(CLI::App& app, webhook::ServeOptions& options) {
   command->add_option("--listen", options.listen, "Where to serve HTTPS")
       ->type_name("HOST:PORT")
       ->capture_default_str();
-  command->add_option("--tls-cert", options.tls_cert, "The certificate and its chain; reloaded on change")
-      ->type_name("FILE")
-      ->required();
-  command->add_option("--tls-key", options.tls_key, "Its private key")->type_name("FILE")->required();
   command->add_option("--policy", options.policy, "The policy; reloaded on change")->type_name("FILE");
   add_choice<Mode>(
       *command, "--mode", {{"audit", Mode::audit}, {"warn", Mode::warn}, {"enforce", Mode::enforce}},
@@ -89,6 +130,7 @@ CLI::App* add_serve(CLI::App& app, webhook::ServeOptions& options) {
       {{"debug", Level::debug}, {"info", Level::info}, {"warning", Level::warning}, {"error", Level::error}},
       webhook::log::set_level, "At debug, every review is logged")
       ->default_str("info");
+  add_certificate_flags(*command, options.certificates);
   add_rollout_flags(*command, options.rollouts);
   return command;
 }

@@ -32,6 +32,12 @@ bool is_get(const HttpRequest& request) {
   return request.method == "GET" || request.method == "HEAD";
 }
 
+// Only a dry run, or the annotation would be a way around every check.
+bool asks_for_facts(const Review& review) {
+  return review.dry_run && review.operation == Operation::create && review.object &&
+         review.object->annotations().find(probe::annotation);
+}
+
 Outcome outcome_of(const Decision& decision, Mode mode) {
   if (!decision.refused.empty() || decision.deletion)
     return mode == Mode::enforce ? Outcome::denied : Outcome::would_deny;
@@ -110,6 +116,7 @@ HttpResponse Routes::serve_probe(const HttpRequest& request) const {
   if (!readiness && request.path != "/healthz") return refusal(404, "no such route");
   if (!is_get(request)) return refusal(405, "use GET");
   if (readiness && draining_) return refusal(503, "shutting down");
+  if (readiness && !self_.has_certificate()) return refusal(503, "no trusted certificate yet");
   if (readiness && !surroundings_.ready()) return refusal(503, "still listing the cluster's objects");
   return {200, "ok\n"};
 }
@@ -117,6 +124,11 @@ HttpResponse Routes::serve_probe(const HttpRequest& request) const {
 HttpResponse Routes::serve_review(const HttpRequest& request, Route route) {
   const auto began = std::chrono::steady_clock::now();
   const auto review = read_review(request.body);
+  if (asks_for_facts(review)) {
+    Answer answer;
+    if (route == Route::validate) answer.warnings = {probe::to_warning(self_.facts())};
+    return {200, write_review(review.uid, answer), "application/json"};
+  }
   Result result{};
   try {
     result =

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <memory>
 #include <mutex>
+#include <utility>
 
 #include "rules/policy.hpp"
+#include "status/probe/probe.hpp"
 #include "webhook/answer.hpp"
 #include "webhook/deletion_guard.hpp"
 #include "webhook/http.hpp"
@@ -19,6 +22,14 @@ class Routes {
   Routes(Mode mode, Surroundings& surroundings, Metrics& metrics, DeletionGuard* guard = nullptr)
       : mode_(mode), surroundings_(surroundings), metrics_(metrics), guard_(guard) {}
 
+  /// What the process knows of itself.
+  struct Self {
+    std::function<bool()> has_certificate = [] { return true; };
+    std::function<probe::Facts()> facts = [] { return probe::Facts{}; };
+  };
+
+  /// Before the first request.
+  void set_self(Self self) { self_ = std::move(self); }
   /// A request that is under way keeps the policy that it began with.
   void set_policy(rules::Policy policy);
   /// /readyz fails from now on. Reviews are still answered.
@@ -45,6 +56,7 @@ class Routes {
   Surroundings& surroundings_;
   Metrics& metrics_;
   DeletionGuard* guard_;
+  Self self_;
   RenderBudget render_budget_;
   std::atomic<bool> draining_ = false;
   mutable std::mutex policy_mutex_;

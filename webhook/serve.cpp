@@ -7,11 +7,9 @@
 #include <optional>
 #include <stdexcept>
 
-#include <fmt/format.h>
-
-#include "certs/identity.hpp"
 #include "files/io.hpp"
 #include "files/manifests.hpp"
+#include "webhook/certificates/certificates.hpp"
 #include "webhook/deletion_guard.hpp"
 #include "webhook/live/live_surroundings.hpp"
 #include "webhook/log.hpp"
@@ -49,15 +47,18 @@ class StopSignals {
   sigset_t signals_{};
 };
 
+std::optional<kube::Config> cluster_of(const ServeOptions& options) {
+  const kube::Overrides overrides{.kubeconfig = options.kubeconfig, .request_timeout = 60s};
+  return options.kubeconfig.empty() ? kube::in_cluster_config(overrides) : kube::load_config(overrides);
+}
+
 std::unique_ptr<Surroundings> open_surroundings(const ServeOptions& options, Metrics& metrics,
                                                 DeletionGuard& guard) {
   if (!options.state.empty()) {
     const auto objects = files::load_manifests(options.state, model::default_namespace).objects();
     return std::make_unique<FixedSurroundings>(model::World::from_files(objects));
   }
-  const kube::Overrides overrides{.kubeconfig = options.kubeconfig, .request_timeout = 60s};
-  auto config =
-      options.kubeconfig.empty() ? kube::in_cluster_config(overrides) : kube::load_config(overrides);
+  auto config = cluster_of(options);
   if (!config) {
     log::warning("no cluster and no --state, so every object is judged alone");
     return std::make_unique<FixedSurroundings>();
@@ -76,15 +77,6 @@ std::unique_ptr<Supervisor> supervise(Surroundings& surroundings, const ServeOpt
   return std::make_unique<Supervisor>(*cluster, options.rollouts, metrics);
 }
 
-void load_certificate(const ServeOptions& options, certs::Identity& identity, Metrics& metrics) {
-  const certs::Pair pair{files::read_bytes(options.tls_cert), files::read_bytes(options.tls_key)};
-  try {
-    metrics.set_certificate_expiry(identity.present(pair, text::now()));
-  } catch (const std::runtime_error& error) {
-    throw files::InputError(fmt::format("{} and {}", options.tls_cert, options.tls_key), error.what());
-  }
-}
-
 }  // namespace
 
 void serve(const ServeOptions& options, std::string_view version) {
@@ -92,16 +84,15 @@ void serve(const ServeOptions& options, std::string_view version) {
   Metrics metrics;
   metrics.set_info(version, name_of(options.mode));
 
-  certs::Identity identity;
+  Certificates certificates(options.certificates, cluster_of(options), metrics);
   std::vector<Reloader> reloaders;
-  reloaders.push_back({"certificate",
-                       {options.tls_cert, options.tls_key},
-                       [&] { load_certificate(options, identity, metrics); },
-                       metrics});
   DeletionGuard guard(options.mode, metrics);
   const auto surroundings = open_surroundings(options, metrics, guard);
   const auto supervisor = supervise(*surroundings, options, metrics);
   Routes routes(options.mode, *surroundings, metrics, &guard);
+  const probe::Facts facts{std::string(version), std::string(name_of(options.mode))};
+  routes.set_self({.has_certificate = [&] { return certificates.ready(); },
+                   .facts = [&] { return certificates.dated(facts); }});
   if (!options.policy.empty()) {
     reloaders.push_back({"policy",
                          {options.policy},
@@ -112,7 +103,7 @@ void serve(const ServeOptions& options, std::string_view version) {
   Server server(options.threads, {}, metrics);
   log::Fields started = {{"version", version}, {"mode", name_of(options.mode)}, {"threads", options.threads}};
   const auto reviews = [&](const HttpRequest& request) { return routes.serve(request); };
-  started.push_back({"listen", server.listen(options.listen, reviews, &identity)});
+  started.push_back({"listen", server.listen(options.listen, reviews, &certificates.identity())});
   if (!options.metrics_listen.empty()) {
     const auto scrapes = [&](const HttpRequest& request) { return routes.serve_metrics(request); };
     started.push_back({"metrics_listen", server.listen(options.metrics_listen, scrapes)});
@@ -121,6 +112,7 @@ void serve(const ServeOptions& options, std::string_view version) {
 
   std::optional<int> signal;
   while (!(signal = signals.wait(reload_period))) {
+    certificates.poll();
     for (auto& reloader : reloaders) reloader.poll();
     for (const auto& hold : guard.take_holds(surroundings->view())) surroundings->report_hold(hold);
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "webhook/answer.hpp"
+#include "webhook/certificates/settings.hpp"
 #include "webhook/rollouts/settings.hpp"
 
 namespace appset::webhook {
@@ -12,8 +13,7 @@ namespace appset::webhook {
 struct ServeOptions {
   std::string listen = ":8443";
   std::string metrics_listen;  ///< Empty for no metrics.
-  std::string tls_cert;
-  std::string tls_key;
+  CertificateSettings certificates;
   std::string policy;  ///< Empty for the built-in one.
   Mode mode = Mode::enforce;
   unsigned threads = 2;

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <condition_variable>
+#include <ctime>
+#include <iomanip>
+#include <sstream>
 
 #include <fmt/format.h>
 
@@ -57,6 +60,15 @@ http::Request writing(std::string method, std::string path, std::string content_
           .stop = options.stop};
 }
 
+// The header reads: 299 - "text"
+std::string warning_in(const std::string& header) {
+  std::string code;
+  std::string agent;
+  std::string warning;
+  std::istringstream(header) >> code >> agent >> std::quoted(warning);
+  return warning;
+}
+
 // Built-in kinds leave these out of a list's items.
 void name_kind(Value& item, const Resource& resource) {
   if (item.find("kind")) return;
@@ -66,9 +78,10 @@ void name_kind(Value& item, const Resource& resource) {
 
 }  // namespace
 
-std::optional<Value> Client::get(const Resource& resource, std::string_view ns, std::string_view name) {
+std::optional<Value> Client::get(const Resource& resource, std::string_view ns, std::string_view name,
+                                 std::stop_token stop) {
   try {
-    return call({.target = object_path(resource, ns, name)}, resource.full_name());
+    return call({.target = object_path(resource, ns, name), .stop = std::move(stop)}, resource.full_name());
   } catch (const Error& error) {
     if (error.cause() == Error::Cause::no_object) return std::nullopt;
     throw;
@@ -137,13 +150,22 @@ void Client::watch(const Query& query, const std::string& resource_version, std:
 
 Value Client::create(const Resource& resource, std::string_view ns, const Value& object,
                      const WriteOptions& options) {
-  return call(writing("POST", resource.path(ns), "application/json", object, options), resource.full_name());
+  return call(writing("POST", resource.path(ns), "application/json", object, options), resource.full_name(),
+              options);
+}
+
+Value Client::update(const Resource& resource, std::string_view ns, const Value& object,
+                     const WriteOptions& options) {
+  auto path = object_path(resource, ns, object["metadata"]["name"].text());
+  return call(writing("PUT", std::move(path), "application/json", object, options), resource.full_name(),
+              options);
 }
 
 Value Client::patch(const Resource& resource, std::string_view ns, std::string_view name, const Value& patch,
                     const WriteOptions& options) {
   const auto* type = patch.is_list() ? "application/json-patch+json" : "application/merge-patch+json";
-  return call(writing("PATCH", object_path(resource, ns, name), type, patch, options), resource.full_name());
+  return call(writing("PATCH", object_path(resource, ns, name), type, patch, options), resource.full_name(),
+              options);
 }
 
 void Client::remove(const Resource& resource, std::string_view ns, std::string_view name,
@@ -151,11 +173,20 @@ void Client::remove(const Resource& resource, std::string_view ns, std::string_v
   // With a body, the API server reads no option from the URL.
   if (options.dry_run) delete_options.set("dryRun", Value::list({"All"}));
   call(writing("DELETE", object_path(resource, ns, name), "application/json", delete_options, options),
-       resource.full_name());
+       resource.full_name(), options);
 }
 
 Value Client::get_path(const std::string& path) {
   return call({.target = path}, path);
+}
+
+std::optional<text::Time> Client::server_time(std::stop_token stop) {
+  // A refusal has a date too.
+  const auto response = send_once(*session(), {.target = "/version", .stop = std::move(stop)});
+  std::tm parts{};
+  const std::string date(response.header("date"));
+  if (!strptime(date.c_str(), "%a, %d %b %Y %H:%M:%S GMT", &parts)) return std::nullopt;
+  return text::Time(std::chrono::seconds(timegm(&parts)));
 }
 
 std::shared_ptr<const Client::Session> Client::session(const Session* refused) {
@@ -192,7 +223,8 @@ http::Response Client::send_once(const Session& session, http::Request request) 
   }
 }
 
-http::Response Client::send(const http::Request& request, std::string_view resource) {
+http::Response Client::send(const http::Request& request, std::string_view resource,
+                            const WriteOptions& options) {
   const auto first = session();
   auto response = send_once(*first, request);
   if (response.status == 401) response = send_once(*session(first.get()), request);
@@ -202,12 +234,15 @@ http::Response Client::send(const http::Request& request, std::string_view resou
     if (!delay || !pause(*delay, request.stop)) break;
     response = send_once(*session(), request);
   }
+  for (const auto& [name, value] : response.headers) {
+    if (options.on_warning && name == "warning") options.on_warning(warning_in(value));
+  }
   if (!response.ok()) throw error_from(response.status, response.body, resource, config_);
   return response;
 }
 
-Value Client::call(const http::Request& request, std::string_view resource) {
-  return read_reply(send(request, resource).body);
+Value Client::call(const http::Request& request, std::string_view resource, const WriteOptions& options) {
+  return read_reply(send(request, resource, options).body);
 }
 
 bool pause(std::chrono::milliseconds length, const std::stop_token& stop) {

@@ -16,6 +16,7 @@
 #include "kube/credentials.hpp"
 #include "kube/reply.hpp"
 #include "kube/resource.hpp"
+#include "text/time.hpp"
 
 namespace appset::kube {
 
@@ -35,6 +36,8 @@ struct WatchEvent {
 struct WriteOptions {
   bool dry_run = false;
   std::stop_token stop;
+  /// Hears what admission had to say, even of a write that then fails.
+  std::function<void(std::string_view)> on_warning;
 };
 
 /// Blocking calls to one API server; threads may share a client. A call throws Error, or ConfigError if it
@@ -47,7 +50,8 @@ class Client {
   const Config& config() const { return config_; }
 
   /// Nothing if there is no such object.
-  std::optional<document::Value> get(const Resource& resource, std::string_view ns, std::string_view name);
+  std::optional<document::Value> get(const Resource& resource, std::string_view ns, std::string_view name,
+                                     std::stop_token stop = {});
   /// One consistent listing, page by page. `keep` may change an item, or return false to leave it out.
   std::vector<document::Value> list(const Query& query,
                                     const std::function<bool(document::Value&)>& keep = {});
@@ -58,6 +62,9 @@ class Client {
 
   document::Value create(const Resource& resource, std::string_view ns, const document::Value& object,
                          const WriteOptions& options = {});
+  /// Fails with a conflict unless the object's `resourceVersion` is still the current one.
+  document::Value update(const Resource& resource, std::string_view ns, const document::Value& object,
+                         const WriteOptions& options = {});
   /// A list is a JSON patch (RFC 6902), and a map is a merge patch (RFC 7386).
   document::Value patch(const Resource& resource, std::string_view ns, std::string_view name,
                         const document::Value& patch, const WriteOptions& options = {});
@@ -67,6 +74,8 @@ class Client {
 
   /// Any other JSON, such as /version.
   document::Value get_path(const std::string& path);
+  /// What the server's clock shows, if it says.
+  std::optional<text::Time> server_time(std::stop_token stop = {});
 
  private:
   struct Session {
@@ -77,8 +86,10 @@ class Client {
   /// `refused` is a session whose credentials the server did not take.
   std::shared_ptr<const Session> session(const Session* refused = nullptr);
   http::Response send_once(const Session& session, http::Request request) const;
-  http::Response send(const http::Request& request, std::string_view resource);
-  document::Value call(const http::Request& request, std::string_view resource);
+  http::Response send(const http::Request& request, std::string_view resource,
+                      const WriteOptions& options = {});
+  document::Value call(const http::Request& request, std::string_view resource,
+                       const WriteOptions& options = {});
 
   Config config_;
   std::mutex mutex_;

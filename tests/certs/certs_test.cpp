@@ -72,7 +72,7 @@ TEST_F(Certs, AreGoodForTheirHostsAndTimeOnly) {
 
 TEST_F(Certs, EndNoLaterThanTheirAuthority) {
   const auto long_lived = make_serving(authority, hosts, start, days(1000));
-  EXPECT_EQ(expiry_of(*read_certificates(long_lived.certificate).front()), start + days(100));
+  EXPECT_EQ(validity_of(*read_certificates(long_lived.certificate).front()).until, start + days(100));
 }
 
 TEST_F(Certs, AreNotIssuedFromBadInput) {

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "certs/identity.hpp"
+#include "kube/config.hpp"
+#include "status/probe/probe.hpp"
+#include "webhook/certificates/settings.hpp"
+#include "webhook/metrics.hpp"
+#include "webhook/reloader.hpp"
+
+namespace appset::webhook {
+
+class Keeper;
+
+/// The server's side of TLS, from files or self-managed.
+class Certificates {
+ public:
+  /// Throws if a file or a setting cannot be used. It does not wait for the cluster.
+  Certificates(const CertificateSettings& settings, const std::optional<kube::Config>& cluster,
+               Metrics& metrics);
+  ~Certificates();
+
+  /// Loads the files that have changed. The calls below it are safe from any thread.
+  void poll();
+
+  const certs::Identity& identity() const { return identity_; }
+  /// Whether there is a certificate that the API server can be expected to accept.
+  bool ready() const;
+  /// `facts` with the dates filled in.
+  probe::Facts dated(probe::Facts facts) const;
+
+ private:
+  certs::Identity identity_;
+  std::vector<Reloader> reloaders_;
+  std::unique_ptr<Keeper> keeper_;
+};
+
+}  // namespace appset::webhook

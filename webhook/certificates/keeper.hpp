@@ -1,0 +1,73 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <cstddef>
+#include <mutex>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "certs/identity.hpp"
+#include "certs/rotation.hpp"
+#include "kube/client.hpp"
+#include "webhook/certificates/keeper_report.hpp"
+#include "webhook/certificates/settings.hpp"
+
+namespace appset::webhook {
+
+/// Self-managed certificates: on a thread of its own, it reads the cluster and carries out certs::plan.
+class Keeper {
+ public:
+  /// Throws std::runtime_error if the settings cannot work.
+  Keeper(CertificateSettings settings, kube::Config cluster, certs::Identity& identity, Metrics& metrics);
+
+  /// From when the caBundles first trust our certificate, for as long as it is valid. A caBundle that is
+  /// wiped later would take every replica out of the Service at once, and so only prolong the outage.
+  bool ready() const;
+  /// Of the CA that signed the certificate in use.
+  std::optional<certs::Validity> issuer() const;
+
+ private:
+  /// One of the three objects, during one pass.
+  struct Reading {
+    const kube::Resource* resource;
+    std::string ns;
+    std::string name;
+    std::optional<document::Value> object;
+    std::string problem;
+    bool written = false;  ///< By us, or by another who came first.
+  };
+  struct Pass {
+    std::array<Reading, 2> configurations;
+    Reading secret;
+  };
+  enum class Outcome { settled, written, failed };
+
+  Pass new_pass() const;
+  void run(const std::stop_token& stop);
+  Outcome reconcile(const std::stop_token& stop);
+  certs::Seen look(Pass& pass, const std::stop_token& stop);
+  void set_clock(const std::stop_token& stop);
+  text::Time now() const { return text::now() + clock_offset_.load(); }
+  void store(Reading& secret, const certs::Write& write, const std::stop_token& stop);
+  void set_bundles(Pass& pass, const certs::Plan& plan, const std::stop_token& stop);
+  void serve(const certs::Serving& serving, text::Time time);
+
+  CertificateSettings settings_;
+  std::vector<std::string> hosts_;
+  kube::Client client_;
+  certs::Identity& identity_;
+  KeeperReport report_;
+  certs::Memory memory_;
+  std::atomic<std::chrono::seconds> clock_offset_{};
+  std::atomic<bool> trusted_ = false;
+  mutable std::mutex mutex_;
+  std::optional<certs::Validity> issuer_;
+  std::jthread thread_;
+};
+
+}  // namespace appset::webhook

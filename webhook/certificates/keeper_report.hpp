@@ -1,0 +1,31 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "kube/resource.hpp"
+#include "text/time.hpp"
+#include "webhook/metrics.hpp"
+
+namespace appset::webhook {
+
+/// The log lines and metrics of self-managed certificates. For one thread.
+class KeeperReport {
+ public:
+  explicit KeeperReport(Metrics& metrics);
+  ~KeeperReport();
+
+  /// How the last look at an object went; `problem` is empty if all is well. Only a change is logged.
+  void set_problem(const kube::Resource& resource, const std::string& name, const std::string& problem);
+  void count_write(const kube::Resource& resource);
+  void set_expiries(text::Time serving, text::Time authority);
+
+ private:
+  struct Families;
+  Metrics& metrics_;
+  std::unique_ptr<Families> families_;
+  std::map<std::string, std::string> problems_;
+};
+
+}  // namespace appset::webhook
