@@ -15,6 +15,7 @@ import pytest
 import traffic
 from guard import Webhook
 from lab import Cluster, run
+from node import Node
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -94,3 +95,17 @@ def start_webhook(cluster, programs):
 def webhook(start_webhook):
     """A registered webhook in enforce mode, with the built-in policy."""
     return start_webhook()
+
+
+@pytest.fixture(scope="session")
+def spare_node(programs):
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with Node(programs) as started:
+        yield started
+
+
+@pytest.fixture
+def node(spare_node):
+    """A second control plane, to install the manifests on as they are. What a test installs is removed."""
+    yield spare_node
+    spare_node.clear()

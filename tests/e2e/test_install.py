@@ -1,0 +1,202 @@
+"""The chart and the kustomizations, installed unchanged, with the webhook under their ServiceAccount."""
+
+import copy
+import json
+
+import pytest
+
+from guard import ROOT, total
+from installs import CHART, default_chart, helm_template, the, tool, write_overlay
+from lab import wait_until
+from objects import ARGO, cluster_secret
+from samples import QUIET, WAVE, application_set, config_map, cron_job, three_way_matrix
+
+SETS = f"{ARGO}/namespaces/argocd/applicationsets"
+CONFIGURATIONS = "validatingwebhookconfiguration,mutatingwebhookconfiguration"
+
+
+def helm_install(node, flags="", namespace="appset-guard", release="appset-guard"):
+    node.shell(
+        f"{tool('helm')} upgrade --install {release} {CHART} -n {namespace} --create-namespace {flags}"
+    )
+    node.settle()
+
+
+def apply(node, folder, flags=""):
+    assert node.shell(f"kubectl apply -k {folder} {flags}").stderr == ""
+    node.settle()
+
+
+def refusal(node, item):
+    plural = item["kind"].lower() + "s"
+    path = (
+        SETS
+        if plural == "applicationsets"
+        else f"/api/v1/namespaces/{item['metadata']['namespace']}/{plural}"
+    )
+    status, reply = node.cluster.request("POST", f"{path}?dryRun=All", item)
+    return reply["message"] if status == 403 else ""
+
+
+def assert_it_guards(node):
+    """Both configurations reach the webhook through its Service, and no right is missing."""
+    wait_until("a denial", lambda: "matrix" in refusal(node, application_set("argocd", three_way_matrix())))
+
+    def defaulted():
+        path = "/apis/batch/v1/namespaces/default/cronjobs?dryRun=All"
+        made = node.cluster.create(path, cron_job("default", {QUIET: "true"}))
+        return QUIET in json.dumps(made["spec"])
+
+    wait_until("a default", defaulted)
+    assert len(node.pods) == 2
+    for pod in node.pods:
+        wait_until(
+            "five watches", lambda pod=pod: total(pod.get("/metrics"), "appset_guard_watch_current") >= 5
+        )
+
+
+def complaints(node):
+    lines = [json.loads(line) for pod in node.pods for line in pod.process.output().splitlines()]
+    return [line for line in lines if line["level"] != "info" or line.get("state") == "forbidden"]
+
+
+def rights(node, namespace):
+    """What the webhook's token may do in a namespace, beyond what any ServiceAccount's may."""
+    ours = node.pods[0].namespace
+
+    def of(account):
+        path = "/apis/authorization.k8s.io/v1/selfsubjectrulesreviews"
+        user = f"system:serviceaccount:{ours}:{account}"
+        _, review = node.cluster.request("POST", path, {"spec": {"namespace": namespace}}, user)
+        return {
+            (verb, resource, name)
+            for rule in review["status"]["resourceRules"]
+            for verb in rule["verbs"]
+            for resource in rule["resources"]
+            for name in rule.get("resourceNames", [""])
+        }
+
+    return of("appset-guard") - of("nobody")
+
+
+def may(verbs, resources, names=""):
+    return {(v, r, n) for v in verbs.split() for r in resources.split() for n in names.split() or [""]}
+
+
+EVERYWHERE = may("list watch", "applicationsets applications") | may("create patch", "events")
+BUNDLES = may("get list watch patch", CONFIGURATIONS.replace(",", "s ") + "s", "appset-guard")
+SETTINGS = may("list watch", "appprojects") | may(
+    "list watch", "configmaps", "argocd-cm argocd-cmd-params-cm"
+)
+OWN_SECRET = may("create", "secrets") | may("get list watch update", "secrets", "appset-guard-certificates")
+
+
+def assert_no_drift(node, source):
+    """`source` is a command that prints the manifests. `kubectl diff` fails if an apply would change them."""
+    for flags in ("", "--server-side --force-conflicts --field-manager=argocd-controller"):
+        done = node.shell(f"{source} | kubectl diff {flags} -f -", check=False)
+        assert (done.returncode, done.stdout) == (0, ""), done.stderr
+
+
+def test_the_chart_installs_under_any_name_upgrades_and_uninstalls(node):
+    helm_install(node, "--wait", "platform", "guard")
+    assert_it_guards(node)
+    assert refusal(node, config_map("default", {WAVE: "1.5"}))
+    assert not refusal(node, config_map("platform", {WAVE: "1.5"}))
+    assert complaints(node) == []
+
+    def bundles():
+        items = node.cluster.get(CONFIGURATIONS)["items"]
+        return {entry["clientConfig"].get("caBundle") for item in items for entry in item["webhooks"]}
+
+    [bundle] = bundles()
+    helm_install(node, "--set mode=warn --set requeue=true", "platform", "guard")
+    assert bundles() == {bundle}
+    warned = wait_until("a warning", lambda: node.cluster.apply(config_map("default", {WAVE: "1.5"})).stderr)
+    assert "would be denied" in warned
+
+    wait_until("an Event", lambda: node.metric("events_total", result="written"))
+    wait_until("a holder of the Lease", lambda: node.metric("requeue_leader"))
+    assert complaints(node) == []
+
+    second = node.shell(f"helm install second {CHART} -n default", check=False)
+    assert "cannot be imported into the current release" in second.stderr
+    node.shell("helm uninstall guard -n platform")
+    assert node.cluster.get(CONFIGURATIONS)["items"] == []
+
+
+def test_the_base_installs_with_the_least_rights_and_does_not_drift(node):
+    apply(node, ROOT / "manifests/base")
+    assert_it_guards(node)
+    assert complaints(node) == []
+    assert_no_drift(node, f"kubectl kustomize {ROOT / 'manifests/base'}")
+
+    assert rights(node, "default") == EVERYWHERE | BUNDLES
+    assert rights(node, "argocd") == EVERYWHERE | BUNDLES | SETTINGS | may("list watch", "secrets")
+    assert rights(node, "appset-guard") == EVERYWHERE | BUNDLES | OWN_SECRET
+    as_webhook = ("--kubeconfig", node.pods[0].kubeconfig)
+    for words in ("secrets -A", "secrets -n appset-guard", "configmaps -n argocd"):
+        assert "Forbidden" in node.cluster.kubectl("get", *words.split(), *as_webhook, check=False).stderr
+
+    node.shell(f"kubectl delete -k {ROOT / 'manifests/base'} --dry-run=server")
+
+
+def test_the_rendered_chart_does_not_drift_as_argo_cd_applies_it(node, tmp_path):
+    node.cluster.request("POST", "/api/v1/namespaces", {"metadata": {"name": "appset-guard"}})
+    (tmp_path / "all.yaml").write_text(helm_template({}).stdout)
+    node.shell("kubectl apply --server-side --field-manager=argocd-controller -f all.yaml", cwd=tmp_path)
+    node.settle()
+    assert_it_guards(node)
+    assert_no_drift(node, f"cat {tmp_path / 'all.yaml'}")
+
+
+def test_a_supplied_certificate_needs_no_right_to_any_secret(node, tmp_path):
+    write_overlay(tmp_path, "no-cluster-secrets", resources=["manifests/own-certificate"])
+    node.shell("appset-guard certs --out manifests/own-certificate/tls", cwd=tmp_path)
+    apply(node, tmp_path)
+    wait_until("a denial", lambda: refusal(node, application_set("argocd", three_way_matrix())))
+    assert rights(node, "appset-guard") == EVERYWHERE
+    assert rights(node, "argocd") == EVERYWHERE | SETTINGS
+
+    node.cluster.apply(cluster_secret("east", "argocd"))
+    everywhere = application_set("argocd", {"clusters": {}})
+    everywhere["spec"]["template"]["metadata"]["name"] = "shop-{{ .name }}"
+    assert not refusal(node, everywhere)
+
+
+@pytest.mark.parametrize(("mode", "waits"), [("enforce", True), ("audit", False)])
+def test_an_installation_whose_pods_never_start_blocks_only_guarded_deletions(node, mode, waits):
+    node.cluster.request("POST", "/api/v1/namespaces", {"metadata": {"name": "appset-guard"}})
+    text = helm_template({"mode": mode}).stdout
+    node.cluster.apply(text.replace("replicas: 2", "replicas: 0"))
+    node.cluster.create(SETS, application_set("argocd"))
+
+    def calls():
+        exposition = node.cluster.kubectl("get", "--raw", "/metrics").stdout
+        name = "set-deletion.validate.appset-guard.io"
+        return total(exposition, "apiserver_admission_webhook_request_total", name=name)
+
+    def deletion():
+        return node.cluster.request("DELETE", f"{SETS}/shop?dryRun=All")[0]
+
+    before = calls()
+    wait_until("the entries to be in force", lambda: deletion() and calls() > before)
+    assert deletion() == (500 if waits else 200)
+    assert not refusal(node, config_map("default", {WAVE: "1.5"}))
+    node.cluster.kubectl("delete", "-f", "-", stdin=text)
+    wait_until("the deletion to pass", lambda: deletion() == 200)
+
+
+def test_the_pods_meet_the_restricted_standard(cluster, namespace):
+    labels = {"pod-security.kubernetes.io/enforce": "restricted"}
+    cluster.request("PATCH", f"/api/v1/namespaces/{namespace}", {"metadata": {"labels": labels}})
+
+    def admitted(spec):
+        pod = {"metadata": {"name": "webhook"}, "spec": spec}
+        return cluster.request("POST", f"/api/v1/namespaces/{namespace}/pods?dryRun=All", pod)[0] == 201
+
+    spec = the("Deployment", default_chart())["spec"]["template"]["spec"]
+    lax = copy.deepcopy(spec)
+    del lax["containers"][0]["securityContext"]
+    wait_until("Pod Security to be in force", lambda: not admitted(lax))
+    assert admitted(spec)
