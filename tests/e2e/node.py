@@ -142,6 +142,12 @@ class Node:
         """Runs commands as the administrator, with our programs, Helm and kustomize on PATH."""
         return run("bash", "-euc", script, env=self.env, cwd=cwd, check=check)
 
+    def apply(self, text, *flags):
+        """Applies manifests that are meant for the namespace appset-guard, and waits for the rollout."""
+        self.cluster.request("POST", "/api/v1/namespaces", {"metadata": {"name": NAME}})
+        self.cluster.kubectl("apply", *flags, "-f", "-", stdin=text)
+        self.settle()
+
     def metric(self, name, **labels):
         """Summed over the replicas."""
         return sum(total(pod.get("/metrics"), f"appset_guard_{name}", **labels) for pod in self.ready)

@@ -22,8 +22,8 @@ def helm_install(node, flags="", namespace="appset-guard", release="appset-guard
     node.settle()
 
 
-def apply(node, folder, flags=""):
-    assert node.shell(f"kubectl apply -k {folder} {flags}").stderr == ""
+def apply(node, folder):
+    assert node.shell(f"kubectl apply -k {folder}").stderr == ""
     node.settle()
 
 
@@ -138,14 +138,10 @@ def test_the_base_installs_with_the_least_rights_and_does_not_drift(node):
     for words in ("secrets -A", "secrets -n appset-guard", "configmaps -n argocd"):
         assert "Forbidden" in node.cluster.kubectl("get", *words.split(), *as_webhook, check=False).stderr
 
-    node.shell(f"kubectl delete -k {ROOT / 'manifests/base'} --dry-run=server")
-
 
 def test_the_rendered_chart_does_not_drift_as_argo_cd_applies_it(node, tmp_path):
-    node.cluster.request("POST", "/api/v1/namespaces", {"metadata": {"name": "appset-guard"}})
     (tmp_path / "all.yaml").write_text(helm_template({}).stdout)
-    node.shell("kubectl apply --server-side --field-manager=argocd-controller -f all.yaml", cwd=tmp_path)
-    node.settle()
+    node.apply((tmp_path / "all.yaml").read_text(), "--server-side", "--field-manager=argocd-controller")
     assert_it_guards(node)
     assert_no_drift(node, f"cat {tmp_path / 'all.yaml'}")
 
@@ -164,11 +160,23 @@ def test_a_supplied_certificate_needs_no_right_to_any_secret(node, tmp_path):
     assert not refusal(node, everywhere)
 
 
+def test_probes_pass_while_client_certificates_are_required(node):
+    values = {"replicas": 1, "clientCertificates": {"ca": node.cluster.authority.certificate.read_text()}}
+    node.apply(helm_template(values).stdout)
+    wait_until(
+        "the API server, which has no certificate, to be turned away",
+        lambda: (
+            not refusal(node, config_map("default", {WAVE: "1.5"}))
+            and node.metric("connection_errors_total", cause="handshake")
+        ),
+    )
+    assert node.metric("reviews_total") == 0
+
+
 @pytest.mark.parametrize(("mode", "waits"), [("enforce", True), ("audit", False)])
 def test_an_installation_whose_pods_never_start_blocks_only_guarded_deletions(node, mode, waits):
-    node.cluster.request("POST", "/api/v1/namespaces", {"metadata": {"name": "appset-guard"}})
     text = helm_template({"mode": mode}).stdout
-    node.cluster.apply(text.replace("replicas: 2", "replicas: 0"))
+    node.apply(text.replace("replicas: 2", "replicas: 0"))
     node.cluster.create(SETS, application_set("argocd"))
 
     def calls():

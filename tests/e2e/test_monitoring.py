@@ -2,14 +2,17 @@
 
 import json
 import re
+from urllib.error import HTTPError
 
+import pytest
 import yaml
 
 from guard import total
-from installs import CHART, tool
+from installs import CHART, helm_template, tool
 from lab import run, wait_until
+from objects import ARGO
 from rollouts import Shop
-from samples import WAVE, application_set, config_map
+from samples import WAVE, config_map
 
 GROUPS = yaml.safe_load((CHART / "files/alerts/alerts.yaml").read_text())["spec"]
 ALERTS = {rule["alert"]: rule for group in GROUPS["groups"] for rule in group["rules"]}
@@ -45,21 +48,29 @@ def faults_in(query, shown, exposition):
     return faults
 
 
-def test_every_metric_and_label_is_one_that_is_served(cluster, kubectl, instance, start_webhook):
-    Shop(cluster, instance).observe("dev", "OutOfSync", revision="bbb222")
-    quick = ("--rollout-patience-seconds=0", "--rollout-interval-seconds=1")
-    webhook = start_webhook("--kubeconfig", cluster.kubeconfig, f"--argocd-namespace={instance}", *quick)
-    faulty = config_map(instance, {WAVE: "1.5"})
-    cluster.apply(faulty, application_set(instance, name="other"), check=False)
-    webhook.call("POST", "/validate", b"{")
-    wait_until("a stall", lambda: webhook.metric("stalled_sets"))
-    exposition = webhook.exposition()
+def test_every_metric_and_label_is_one_that_is_served(node):
+    """Some series appear only once there is something to count."""
+    cluster = node.cluster
+    Shop(cluster, "argocd").observe("dev", "OutOfSync", revision="bbb222")
+    values = {"replicas": 1, "extraArgs": ["--rollout-patience-seconds=0", "--rollout-interval-seconds=1"]}
+    node.apply(helm_template(values).stdout)
+
+    def write_a_fault():
+        path = "/api/v1/namespaces/default/configmaps?dryRun=All"
+        return cluster.request("POST", path, config_map("default", {WAVE: "1.5"}))[0]
+
+    wait_until("a denial", lambda: write_a_fault() == 403)
+    wait_until("a stall", lambda: node.metric("stalled_sets"))
+    with pytest.raises(HTTPError):
+        node.pods[0].get("/nothing")
+    exposition = node.pods[0].get("/metrics")
     assert total(exposition, "appset_guard_watch_current", watch="secrets") == 1
 
-    webhook.process.stop()
-    cluster.apply(faulty)
-    kubectl("delete", "applicationset", "other", "-n", instance, check=False)
-    exposition += kubectl("get", "--raw", "/metrics").stdout
+    cluster.kubectl("delete", "deployment", "appset-guard", "-n", "appset-guard")
+    node.settle()
+    assert write_a_fault() == 201
+    assert cluster.request("DELETE", f"{ARGO}/namespaces/argocd/applicationsets/shop")[0] == 500
+    exposition += cluster.kubectl("get", "--raw", "/metrics").stdout
 
     assert [fault for query in QUERIES for fault in faults_in(*query, exposition)] == []
     assert faults_in('sum by (nothing) (appset_guard_info{mode="enforce"})', "", exposition) == ["nothing"]
@@ -94,6 +105,7 @@ STORIES = {
     "AppSetGuardViewStale": (ours("world_fresh"), "1x27 0x2", "0x30"),
     "AppSetGuardWatchFailing": (ours("watch_current", watch="applications"), "1x30", "0x30"),
     "AppSetGuardLoadFailed": (ours("last_load_successful", subject="policy"), "1x30", "0x30"),
+    "AppSetGuardCertificateSyncFailing": (ours("certificate_sync_successful"), "1x30", "0x30"),
     "AppSetGuardCertificateExpiring": (ours("certificate_expiry_timestamp_seconds"), "900000x30", "90000x30"),
     "AppSetGuardReviewsFailing": (ours("reviews_total", outcome="failed"), "0x30", "0x25 1x4"),
     "AppSetGuardSlow": (ours("review_duration_seconds_bucket", le="1"), "0+100x30", "0+90x30"),

@@ -61,6 +61,14 @@ spec:
             summary: AppSet Guard cannot use its new {{ $labels.subject }}.
             description: The last good one is still in use, but a new replica may not start. The log gives the cause.
 
+        - alert: AppSetGuardCertificateSyncFailing
+          expr: min(appset_guard_certificate_sync_successful{job="appset-guard"}) == 0
+          for: 15m
+          labels: {severity: warning}
+          annotations:
+            summary: AppSet Guard cannot keep its Secret or a caBundle in step.
+            description: New replicas may not become ready, and the CA cannot be rotated. The log gives the cause.
+
         - alert: AppSetGuardCertificateExpiring
           expr: min(appset_guard_certificate_expiry_timestamp_seconds{job="appset-guard"} > 0) - time() < 7 * 86400
           for: 15m
