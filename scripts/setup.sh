@@ -129,13 +129,13 @@ need_kubernetes() {
   done
 }
 
-# need_from_conda_forge PROGRAM PACKAGE
+# need_from_conda_forge PROGRAM PACKAGE MAJOR_VERSION
 need_from_conda_forge() {
-  ! have "$1" || return 0
-  if from_conda_forge "$1" "$2"; then
+  [[ $("$1" version 2>/dev/null) != *v"$3".* ]] || return 0
+  if from_conda_forge "$1" "$2=$3"; then
     link "$tools/$1/bin/$1"
   else
-    say "without $1 on PATH, the tests that need it are skipped"
+    say "without $1 $3 on PATH, the tests that need it are skipped"
   fi
 }
 
@@ -183,8 +183,8 @@ for job in "$@"; do
     unit | bench) need_go ;;
     e2e)
       need_kubernetes kube-controller-manager
-      need_from_conda_forge helm kubernetes-helm=4
-      need_from_conda_forge kustomize kustomize=5
+      need_from_conda_forge helm kubernetes-helm 4
+      need_from_conda_forge kustomize kustomize 5
       need_unpacked promtool prometheus
       ;;
     lint) need_go; need_python_linters ;;

@@ -17,8 +17,14 @@ CHART = ROOT / "manifests/chart"
 SEARCH_PATH = f"{ROOT / 'build/tools/bin'}{os.pathsep}{os.environ['PATH']}"
 
 
+@functools.cache
 def tool(name):
-    return shutil.which(name, path=SEARCH_PATH) or pytest.skip(f"no {name}; scripts/setup.sh installs it")
+    path = shutil.which(name, path=SEARCH_PATH) or pytest.skip(f"no {name}; scripts/setup.sh installs it")
+    if name == "helm" and "v3." in run(path, "version").stdout:
+        pytest.skip(
+            "Helm 3 waits for ReplicaSets, which nothing makes here; scripts/setup.sh installs Helm 4"
+        )
+    return path
 
 
 def copy_manifests(folder):
