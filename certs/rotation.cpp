@@ -78,12 +78,13 @@ class Planner {
 
   // Some replica may be serving under a CA that we know only from the caBundles.
   Trust take_over(Trust trust) const {
+    const auto known = trust.former.size();
     for (const auto& bundle : seen_.bundles) {
       for (const auto& authority : bundle) {
         if (is_valid(authority)) keep_trusting(trust, authority);
       }
     }
-    trust.hurried = !trust.former.empty();
+    if (trust.former.size() > known) trust.hurried = true;
     return trust;
   }
 
@@ -122,7 +123,7 @@ class Planner {
 
   std::optional<Write> next_write() const {
     if (!memory_.trust) return Write{Step::create, take_over({.signing = mint_()})};
-    if (seen_.stored.state != State::sound) return Write{Step::restore, *memory_.trust};
+    if (seen_.stored.state != State::sound) return Write{Step::restore, take_over(*memory_.trust)};
     if (memory_.trust != seen_.stored.trust) return Write{Step::keep, *memory_.trust};
     auto trust = *memory_.trust;
     const auto step = advance(trust);
