@@ -48,6 +48,7 @@ bool is_dns_name(std::string_view host) {
 std::string alternative_names(std::span<const std::string> hosts) {
   check_hosts(hosts);
   std::vector<std::string> names;
+  names.reserve(hosts.size());
   for (const auto& host : hosts) names.push_back((is_address(host) ? "IP:" : "DNS:") + host);
   return fmt::to_string(fmt::join(names, ","));
 }

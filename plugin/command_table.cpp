@@ -24,6 +24,7 @@ std::unique_ptr<Command> make_churn_explain();
 std::unique_ptr<Command> make_defaults();
 std::unique_ptr<Command> make_rules();
 std::unique_ptr<Command> make_explain();
+std::unique_ptr<Command> make_version();
 
 std::span<const CommandEntry> all_commands() {
   static constexpr CommandEntry commands[] = {
@@ -51,6 +52,7 @@ std::span<const CommandEntry> all_commands() {
       {"defaults", "Show what the webhook would add to objects", make_defaults},
       {"rules", "List the rules", make_rules},
       {"explain", "Explain one rule, with a bad and a good example", make_explain},
+      {"version", "Show the plugin's version, and the webhook's state", make_version},
   };
   return commands;
 }

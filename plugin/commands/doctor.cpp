@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <iostream>
 #include <map>
+#include <optional>
 #include <set>
 
 #include <fmt/format.h>
 
 #include "document/write.hpp"
+#include "plugin/guard/inquiry.hpp"
 #include "plugin/policy_option.hpp"
 #include "plugin/report/findings.hpp"
 #include "plugin/rollout/examination.hpp"
@@ -55,6 +57,8 @@ class Doctor final : public Command {
     flags.flag("--dry-run", dry_run_, "With --fix: only show the plan, as with -f");
     flags.repeated("--cluster-gone", gone_clusters_, "CLUSTER",
                    "The name or server of a cluster that is gone for good; repeatable");
+    flags.option("--webhook-configuration", configuration_, "NAME",
+                 "The name of the webhook's configurations");
     policy_.declare(flags);
     flags.choice("--fail-on", fail_on_, {"error", "warning", "note", "never"},
                  "The least severity that gives exit status 1");
@@ -67,23 +71,35 @@ class Doctor final : public Command {
     if (yes_ && input_.input().from_files())
       throw UsageError("--fix changes a cluster, so with -f it only plans");
     const auto policy = policy_.load();
-    const auto found = examine(input_, policy, gone_clusters_, console);
+    auto found = examine(input_, policy, gone_clusters_, console);
+    const auto webhook = examine_webhook(found);
     const auto findings = found.findings();
     const auto mends = found.mends();
     if (output_ == "text") print_findings(console, findings, found.examined);
+    if (webhook) console.tell("webhook: " + summarize(*webhook));
     tell_summary(console, found, count_findings(findings), mends.size());
     if (fix_) fix(mends, policy, console);
     if (output_ == "json") {
-      console.out << to_pretty_json(Value::map({{"findings", findings_as_json(findings)},
-                                                {"unchecked", Value::list_of(found.unchecked)},
-                                                {"unread", Value::list_of(found.unread)},
-                                                {"objects", found.examined.size()},
-                                                {"fixes", as_json(mends)}}));
+      auto report = Value::map({{"findings", findings_as_json(findings)},
+                                {"unchecked", Value::list_of(found.unchecked)},
+                                {"unread", Value::list_of(found.unread)},
+                                {"objects", found.examined.size()},
+                                {"fixes", as_json(mends)}});
+      if (webhook) report.set("webhook", guard::as_json(*webhook));
+      console.out << to_pretty_json(report);
     }
     return status_of(found);
   }
 
  private:
+  std::optional<guard::Standing> examine_webhook(Examination& found) const {
+    const auto& input = input_.input();
+    if (!input.uses_cluster()) return std::nullopt;
+    auto standing = guard::inquire(input.client(), configuration_, input.cluster_namespace());
+    for (auto& finding : diagnose(standing, input.now())) found.diagnoses.push_back({std::move(finding)});
+    return standing;
+  }
+
   void tell_summary(const Console& console, const Examination& found, const std::string& counts,
                     std::size_t mendable) const {
     for (const auto& line : found.unchecked) console.tell("not checked: " + line);
@@ -170,6 +186,7 @@ class Doctor final : public Command {
   bool yes_ = false;
   bool dry_run_ = false;
   std::vector<std::string> gone_clusters_;
+  std::string configuration_{guard::default_configuration};
   std::string fail_on_ = "error";
   std::string output_ = "text";
   /// Of each mend that was tried: why it failed, or nothing.

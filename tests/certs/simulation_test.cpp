@@ -22,7 +22,7 @@ using State = Stored::State;
 
 constexpr Schedule schedule{.authority_lifetime = 900s, .serving_lifetime = 360s, .overlap = 60s};
 constexpr std::size_t lag_seconds = 20;
-constexpr int seconds_a_run = 3000;
+constexpr int seconds_a_run = 2900;
 
 template <typename Content>
 struct Versioned {

@@ -101,7 +101,7 @@ def test_rotation_fails_no_request(cluster, installation):
         first = installation.signing()
         installation.submit("apply")
         wait_until("the next CA", lambda: "next.crt" in installation.secret())
-        installation.submit("apply", "--server-side")
+        installation.submit("apply", "--server-side", "--force-conflicts")
         wait_until("both replicas to leave the first CA", lambda: moved_on_from(first))
         for replica in replicas:
             made = [entry["ca_expiry"] for entry in replica.logs("made a serving certificate")]
@@ -121,7 +121,8 @@ def test_rotation_fails_no_request(cluster, installation):
 
     assert (traffic.failed, traffic.wrong) == (0, 0), traffic.mishaps
     handshakes = installation.service.connections
-    assert len(handshakes) == 2 and handshakes.total() >= traffic.sent
+    assert len(handshakes) == 2
+    assert handshakes.total() >= traffic.sent
 
 
 def test_a_lost_or_damaged_secret_is_restored(cluster, installation):

@@ -8,6 +8,7 @@
 namespace appset::webhook {
 
 Alarm::Alarm(kube::Client& client, const std::vector<kube::Query>& queries) {
+  threads_.reserve(queries.size());
   for (const auto& query : queries) {
     threads_.emplace_back(
         [this, &client, query](const std::stop_token& stop) { watch(client, query, stop); });
