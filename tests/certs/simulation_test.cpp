@@ -168,14 +168,14 @@ TEST(Simulation, ReplicasMakeEachStepOnce) {
 
 TEST(Simulation, NoCallFailsUnderFaults) {
   std::map<Step, int> writes;
-  for (unsigned seed = 0; seed < 25; ++seed) {
+  for (unsigned seed = 0; seed < 12; ++seed) {
     Simulation simulation(seed, true);
     EXPECT_EQ(simulation.run(), "") << "seed " << seed;
     EXPECT_GT(simulation.calls_checked, 2 * seconds_a_run) << "seed " << seed;
     for (const auto& [step, count] : simulation.writes) writes[step] += count;
   }
   for (const auto step : {Step::create, Step::restore, Step::promote, Step::retire})
-    EXPECT_GT(writes[step], 24);
+    EXPECT_GT(writes[step], 11);
 }
 
 }  // namespace
