@@ -25,7 +25,11 @@ bool surely_distinct(std::span<const Member> members) {
 
 }  // namespace
 
-Builder::Builder(const Limits& limits) : depth_limit_(limits.depth) {}
+Builder::Builder(const Limits& limits) : depth_limit_(limits.depth) {
+  // Enough for most manifests, so that neither stack has to grow.
+  open_.reserve(16);
+  entries_.reserve(64);
+}
 
 void Builder::check_depth(std::size_t height, Position position) const {
   if (depth() + height <= depth_limit_) return;
@@ -56,18 +60,20 @@ Value Builder::close(Position end) {
   return value;
 }
 
-void Builder::key(std::string name, Span span) {
-  entries_.push_back({std::move(name), {}, span});
+void Builder::key(std::string_view name, Span span) {
+  auto& entry = entries_.emplace_back();
+  entry.key.append(name);
+  entry.key_span = span;
   open_.back().has_key = true;
 }
 
-void Builder::add(Value value) {
+void Builder::add(Value&& value) {
   if (open_.empty()) {
     document_.root = std::move(value);
   } else if (std::exchange(open_.back().has_key, false)) {
     entries_.back().value = std::move(value);
   } else {
-    entries_.push_back({{}, std::move(value)});
+    entries_.emplace_back().value = std::move(value);
   }
 }
 

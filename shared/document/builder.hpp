@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstddef>
-#include <string>
+#include <string_view>
 #include <vector>
 
 #include "document/read.hpp"
@@ -16,8 +16,8 @@ class Builder {
   void open(Value::Type type, Position begin);
   /// The innermost open list or map, which the caller then adds.
   Value close(Position end);
-  void key(std::string name, Span span);
-  void add(Value value);
+  void key(std::string_view name, Span span);
+  void add(Value&& value);
   /// Adds members as YAML's `<<` does: they replace earlier keys without counting as duplicates.
   void merge(Value map);
 

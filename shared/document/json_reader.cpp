@@ -1,12 +1,11 @@
 #include "document/json_reader.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <cstdlib>
+#include <cstring>
 
 #include <rapidjson/error/en.h>
-#include <rapidjson/memorystream.h>
 #include <rapidjson/reader.h>
 
 #include "document/builder.hpp"
@@ -39,9 +38,13 @@ class PositionCounter {
 
  private:
   static bool is_ascii(std::string_view text) {
-    unsigned char bits = 0;
+    std::uint64_t bits = 0;
+    for (std::uint64_t word = 0; text.size() >= sizeof(word); text.remove_prefix(sizeof(word))) {
+      std::memcpy(&word, text.data(), sizeof(word));
+      bits |= word;
+    }
     for (const char byte : text) bits |= static_cast<unsigned char>(byte);
-    return bits < 0x80;
+    return (bits & 0x8080808080808080) == 0;
   }
 
   std::string_view text_;
@@ -55,7 +58,7 @@ class PositionCounter {
 std::string with_lone_surrogates_replaced(std::string_view text) {
   constexpr std::size_t escape_size = 6;
   const auto is_half = [&](std::size_t at, std::string_view second_digits) {
-    return at + escape_size <= text.size() && text.substr(at, 2) == "\\u" &&
+    return at + escape_size <= text.size() && text[at] == '\\' && text[at + 1] == 'u' &&
            text::contains("dD", text.substr(at + 2, 1)) &&
            text::contains(second_digits, text.substr(at + 3, 1)) &&
            text::parse_prefixed(std::string("0x").append(text.substr(at + 2, 4)));
@@ -73,10 +76,11 @@ std::string with_lone_surrogates_replaced(std::string_view text) {
   return mended;
 }
 
+// Strings are unescaped in place, in a copy of the text. The original tells where each token stands.
 class JsonReader {
  public:
   JsonReader(std::string_view text, const Limits& limits)
-      : text_(text), input_(text.data(), text.size()), positions_(text), builder_(limits) {}
+      : text_(text), copy_(with_lone_surrogates_replaced(text)), positions_(text), builder_(limits) {}
 
   bool at_end() {
     rapidjson::SkipWhitespace(input_);
@@ -85,7 +89,7 @@ class JsonReader {
 
   Document next() {
     constexpr unsigned flags = rapidjson::kParseIterativeFlag | rapidjson::kParseStopWhenDoneFlag |
-                               rapidjson::kParseNumbersAsStringsFlag;
+                               rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseInsituFlag;
     if (const auto result = rapidjson::Reader().Parse<flags>(input_, *this); result.IsError()) {
       const auto cause = text::trim(rapidjson::GetParseError_En(result.Code()), ".");
       throw ReadError(positions_.at(result.Offset()), "not valid JSON: " + text::ascii_lower(cause));
@@ -94,19 +98,20 @@ class JsonReader {
   }
 
   // RapidJSON's handler interface.
-  bool Null() { return scalar(nullptr); }
-  bool Bool(bool flag) { return scalar(flag); }
+  bool Null() { return scalar(nullptr, token(std::strlen("null"))); }
+  bool Bool(bool flag) { return scalar(flag, token(std::strlen(flag ? "true" : "false"))); }
   bool String(const char* text, rapidjson::SizeType size, bool) {
-    return scalar(std::string_view(text, size));
+    return scalar(std::string_view(text, size), quoted(text, size));
   }
   bool RawNumber(const char* text, rapidjson::SizeType size, bool) {
-    if (const auto whole = text::parse_decimal({text, size})) return scalar(*whole);
+    const auto span = token(size);
+    if (const auto whole = text::parse_decimal({text, size})) return scalar(*whole, span);
     const double real = std::strtod(std::string(text, size).c_str(), nullptr);
-    if (std::isinf(real)) throw ReadError(token().begin, "not valid JSON: a number is too large");
-    return scalar(real);
+    if (std::isinf(real)) throw ReadError(span.begin, "not valid JSON: a number is too large");
+    return scalar(real, span);
   }
   bool Key(const char* text, rapidjson::SizeType size, bool) {
-    builder_.key(std::string(text, size), token());
+    builder_.key({text, size}, quoted(text, size));
     return true;
   }
   // Numbers arrive as text, so these are never called.
@@ -121,42 +126,47 @@ class JsonReader {
   bool EndArray(rapidjson::SizeType) { return close(); }
 
  private:
-  std::size_t token_begin() const {
-    auto begin = token_end_;
-    while (text_[begin] <= ' ' || text_[begin] == ',' || text_[begin] == ':') ++begin;
-    return begin;
-  }
-
   Span span_between(std::size_t begin, std::size_t end) {
     token_end_ = end;
     return {positions_.at(begin), positions_.at(end)};
   }
 
-  Span token() { return span_between(token_begin(), input_.Tell()); }
-
-  Span bracket() {
-    const auto begin = token_begin();
-    return span_between(begin, begin + 1);
+  Span token(std::size_t size) {
+    auto begin = token_end_;
+    while (text_[begin] <= ' ' || text_[begin] == ',' || text_[begin] == ':') ++begin;
+    return span_between(begin, begin + size);
   }
 
-  bool scalar(Value value) {
-    value.set_span(token());
+  Span quoted(const char* unescaped, std::size_t size) {
+    const auto is_escaped = [&](std::size_t at) {
+      return (at - text_.find_last_not_of('\\', at - 1)) % 2 == 0;
+    };
+    const auto first = static_cast<std::size_t>(unescaped - copy_.data());
+    // Escapes make the written string only longer.
+    auto quote = first + size;
+    while (text_[quote] != '"' || is_escaped(quote)) ++quote;
+    return span_between(first - 1, quote + 1);
+  }
+
+  bool scalar(Value value, Span span) {
+    value.set_span(span);
     builder_.add(std::move(value));
     return true;
   }
 
   bool open(Value::Type type) {
-    builder_.open(type, bracket().begin);
+    builder_.open(type, token(1).begin);
     return true;
   }
 
   bool close() {
-    builder_.add(builder_.close(bracket().end));
+    builder_.add(builder_.close(token(1).end));
     return true;
   }
 
   std::string_view text_;
-  rapidjson::MemoryStream input_;
+  std::string copy_;
+  rapidjson::InsituStringStream input_{copy_.data()};
   PositionCounter positions_;
   Builder builder_;
   std::size_t token_end_ = 0;
@@ -165,9 +175,7 @@ class JsonReader {
 }  // namespace
 
 void read_json_values(std::string_view text, const Limits& limits, std::vector<Document>& documents) {
-  const bool has_surrogates = text::contains(text, "\\ud") || text::contains(text, "\\uD");
-  const auto mended = has_surrogates ? with_lone_surrogates_replaced(text) : "";
-  JsonReader reader(has_surrogates ? mended : text, limits);
+  JsonReader reader(text, limits);
   while (!reader.at_end()) documents.push_back(reader.next());
 }
 

@@ -38,16 +38,20 @@ Value::Value(const Value& other) = default;
 Value::Value(Value&& other) noexcept = default;
 Value::~Value() = default;
 
-// Both assignments go through a temporary, so that a value can take the place of its own ancestor.
+// A list or a map is replaced through a temporary, so that a value can take the place of its own ancestor.
 Value& Value::operator=(const Value& other) {
   if (this != &other) *this = Value(other);
   return *this;
 }
 
 Value& Value::operator=(Value&& other) noexcept {
-  auto taken = std::move(other.data_);
   span_ = other.span_;
-  data_ = std::move(taken);
+  if (is_list() || is_map()) {
+    auto taken = std::move(other.data_);
+    data_ = std::move(taken);
+  } else if (this != &other) {
+    data_ = std::move(other.data_);
+  }
   return *this;
 }
 

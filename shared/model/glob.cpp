@@ -11,6 +11,8 @@ namespace appset::model {
 namespace {
 
 constexpr std::string_view special = "*?[{\\";
+// A plain search can take the product of two lengths, where RE2 cannot.
+constexpr std::size_t longest_searched = 256;
 
 bool is_between_slashes(std::string_view pattern) {
   return pattern.size() >= 2 && pattern.starts_with('/') && pattern.ends_with('/');
@@ -52,17 +54,33 @@ std::optional<std::string> to_regex(std::string_view pattern, std::string_view s
   return regex.append(static_cast<std::size_t>(open_braces), ')');
 }
 
+// For a pattern whose only wildcard is `*`. The earliest place that fits a piece never spoils a later one.
+bool matches_stars(std::string_view pattern, std::string_view text, std::string_view separators) {
+  while (!pattern.empty()) {
+    pattern.remove_prefix(1);
+    const auto piece = pattern.substr(0, pattern.find('*'));
+    pattern.remove_prefix(piece.size());
+    if (pattern.empty() && !text.ends_with(piece)) return false;
+    const auto at = pattern.empty() ? text.size() - piece.size() : text.find(piece);
+    if (at == std::string_view::npos || text.substr(0, at).find_first_of(separators) < at) return false;
+    text.remove_prefix(at + piece.size());
+  }
+  return text.empty();
+}
+
 }  // namespace
 
 bool matches_glob(std::string_view pattern, std::string_view text, std::string_view separators) {
-  // Nearly every pattern is a name or a prefix, and compiling costs more than all the rest of a check.
+  // Nearly every pattern is a name, perhaps with stars, and compiling costs more than all the rest of a
+  // check.
   const auto literal = pattern.substr(0, pattern.find_first_of(special));
   if (!text.starts_with(literal)) return false;
   pattern.remove_prefix(literal.size());
   text.remove_prefix(literal.size());
-  if (pattern.empty()) return text.empty();
-  if (pattern == "*") return text.find_first_of(separators) == std::string_view::npos;
   if (pattern == "**") return true;
+  const bool only_stars = pattern.find_first_of(special.substr(1)) == std::string_view::npos;
+  if (only_stars && !text::contains(pattern, "**") && pattern.size() <= longest_searched)
+    return matches_stars(pattern, text, separators);
   const auto regex = to_regex(pattern, separators);
   return regex && RE2::FullMatch(text, RE2(*regex, RE2::Quiet));
 }

@@ -32,7 +32,7 @@ std::optional<std::string> fault(std::string_view name, const Grammar& grammar) 
   if (name.empty()) return "is empty";
   for (std::size_t at = 0; at < name.size(); ++at) {
     if (is_capital(name[at]) && !grammar.capitals) return "has a capital letter";
-    if (is_alphanumeric(name[at]) || text::contains(grammar.punctuation, name.substr(at, 1))) continue;
+    if (is_alphanumeric(name[at]) || std::ranges::count(grammar.punctuation, name[at]) > 0) continue;
     return "holds " + text::quote(name.substr(at, text::first_rune(name.substr(at)).size));
   }
   if (name.size() > grammar.longest) return fmt::format("is longer than {} characters", grammar.longest);

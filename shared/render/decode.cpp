@@ -104,6 +104,7 @@ class Decoder {
 
   Value record(const Value& value, const Shape& shape) {
     Value::Map members;
+    members.reserve(value.members().size());
     for (const auto& field : shape.fields) {
       auto member = read_field(value, field);
       if (member && !is_omitted(field, member->value)) members.push_back(std::move(*member));
@@ -134,6 +135,7 @@ class Decoder {
 
   Value map(const Value& value, const Shape& element) {
     Value::Map members;
+    members.reserve(value.members().size());
     for (const auto& member : value.members()) {
       if (reader_ == Reader::api_server && member.value.is_null()) continue;
       members.push_back({member.key, below(member.key, member.value, element), member.key_span});

@@ -36,7 +36,7 @@ std::vector<std::string_view> split_items(std::string_view text, char separator)
 
 std::string ascii_lower(std::string_view text) {
   std::string result(text);
-  std::ranges::transform(result, result.begin(), lower);
+  for (auto& letter : result) letter = lower(letter);
   return result;
 }
 

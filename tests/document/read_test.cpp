@@ -32,6 +32,21 @@ TEST(ReadYaml, ResolvesScalarsAsKubernetesDoes) {
   EXPECT_EQ(as_json("[!!str 1, !!int '2', !custom 3, !!binary aGk=]"), R"(["1",2,"3","hi"])");
 }
 
+TEST(ReadJson, SpansEachTokenAsItWasWritten) {
+  const std::vector<std::string_view> tokens = {R"("")",       R"("a\\")", R"("\"\\\"")", R"("\u0041\n\"x")",
+                                                R"("\ud800")", "-1.50e1",  "12",          "true",
+                                                "false",       "null",     "[ ]",         R"({"\\" : 1})"};
+  const auto json = fmt::format("[{}]", fmt::join(tokens, " , "));
+  const auto list = read_json(json);
+  std::vector<std::string> spanned;
+  for (const auto& item : list.items()) {
+    const auto& [begin, end] = item.span();
+    spanned.push_back(json.substr(begin.column - 1, end.column - begin.column));
+  }
+  EXPECT_THAT(spanned, testing::ElementsAreArray(tokens));
+  EXPECT_EQ(list.item(3), "A\n\"x");
+}
+
 TEST(ReadYaml, RefusesWhatJsonCannotHold) {
   EXPECT_THAT(only_error("a: .inf").what(), HasSubstr(".inf"));
   EXPECT_THAT(only_error("name: {{ name }}").what(), HasSubstr("needs quotes"));

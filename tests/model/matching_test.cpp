@@ -20,6 +20,26 @@ TEST(Glob, MatchesAsProjectsDo) {
   EXPECT_TRUE(matches_glob_or_regex("/^team-\\d+$/", "team-12"));
 }
 
+std::vector<std::string> all_words(std::string_view letters, std::size_t longest) {
+  std::vector<std::string> words{""};
+  for (std::size_t index = 0; words[index].size() < longest; ++index) {
+    for (const char letter : letters) words.push_back(words[index] + letter);
+  }
+  return words;
+}
+
+TEST(Glob, MatchesStarsAsItsRegularExpressionDoes) {
+  for (const auto& pattern : all_words("a/*", 4)) {
+    for (const auto& word : all_words("a/", 4)) {
+      // Braces change nothing but the way in which it is matched.
+      EXPECT_EQ(matches_glob(pattern, word, "/"), matches_glob("{" + pattern + "}", word, "/"))
+          << pattern << " on " << word;
+    }
+  }
+  EXPECT_TRUE(matches_glob("https://*.example.com", "https://a.example.com.example.com"));
+  EXPECT_FALSE(matches_glob("*ab*ba", "aba"));
+}
+
 TEST(Names, SayWhyKubernetesRefusesThem) {
   EXPECT_EQ(name_fault("shop.eu-1"), std::nullopt);
   EXPECT_EQ(name_fault("Shop"), "has a capital letter");

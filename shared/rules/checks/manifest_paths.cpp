@@ -1,10 +1,11 @@
 #include <algorithm>
-#include <filesystem>
+#include <string>
 
 #include <fmt/format.h>
 
 #include "rules/items.hpp"
 #include "rules/rule.hpp"
+#include "text/slash_path.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
@@ -15,7 +16,10 @@ using document::Value;
 
 // From the repository's root, between slashes: "/apps/shop/".
 std::string resolved(std::string_view directory, std::string_view item) {
-  return (std::filesystem::path("/") / directory / item / "").lexically_normal().string();
+  std::string path(item.starts_with('/') ? "" : directory);
+  path = text::clean_path(path.insert(0, 1, '/').append("/").append(item));
+  if (!path.ends_with('/')) path += '/';
+  return path;
 }
 
 std::optional<Problem> fault_in(const Value& annotation, std::string_view item, std::string_view directory) {
@@ -33,8 +37,8 @@ std::optional<Problem> fault_in(const Value& annotation, std::string_view item, 
   if (item.rfind('[') + 1 > item.rfind(']') + 1)
     return Problem{where, fmt::format("the pattern {} is malformed and matches nothing", text::quote(item)),
                    "close the bracket"};
-  const auto own = resolved(directory, ".");
-  if (item.starts_with('/') || item.starts_with("..") || own == "/" || !resolved("", item).starts_with(own))
+  if (item == "." || item.starts_with('/') || item.starts_with("..")) return std::nullopt;
+  if (const auto own = resolved(directory, "."); own == "/" || !resolved("", item).starts_with(own))
     return std::nullopt;
   const auto from_root = "/" + std::string(item.substr(item.starts_with("./") ? 2 : 0));
   return Problem{
@@ -46,6 +50,7 @@ std::optional<Problem> fault_in(const Value& annotation, std::string_view item, 
 }
 
 bool reaches(std::string_view item, std::string_view directory) {
+  if (item == ".") return true;
   const auto own = resolved(directory, ".");
   const auto path = resolved(directory, item);
   const auto literal = path.substr(0, path.find_first_of("*?["));

@@ -17,6 +17,7 @@ void check(const Subject& subject, Problems& problems) {
   const auto& version = subject.object.root()["apiVersion"];
   const auto& kind = subject.object.root()["kind"];
   if (!text::contains(version.text(), "argo")) return;
+  if (version.text() == api_version && text::is_one_of(kind.text(), kinds)) return;
   const auto report = [&](const Value& value, std::string_view meant) {
     problems.push_back({.at = value,
                         .message = fmt::format("Argo CD has no {}, so the API server refuses the object",
