@@ -62,56 +62,62 @@ Value annotations_that_count(const model::Object& secret) {
   return annotations;
 }
 
-/// The clusters before and after a change of one Secret: all of them, and that one alone.
-class ClusterChange {
- public:
-  ClusterChange(const ObjectPtr& old_secret, const ObjectPtr& new_secret, const model::World& world)
-      : before(world.copy({Role::application, Role::application_set})),
-        after(before.copy()),
-        alone_before_(before.copy({Role::cluster_secret})),
-        alone_after_(alone_before_.copy()) {
+/// A World before and after a change of one cluster Secret, without its sets and Applications.
+struct ClusterChange {
+  ClusterChange(const ObjectPtr& old_secret, const ObjectPtr& new_secret, model::World world)
+      : before(std::move(world)), after(before.copy()) {
+    before.put(old_secret);
     after.erase(old_secret->key());
-    for (auto* each : {&before, &alone_before_}) each->put(old_secret);
-    for (auto* each : {&after, &alone_after_}) {
-      if (new_secret) each->put(new_secret);
-    }
-    for (auto* each : {&before, &after, &alone_before_, &alone_after_}) {
+    if (new_secret) after.put(new_secret);
+    for (auto* each : {&before, &after})
       each->set_known(Role::cluster_secret, model::World::all_namespaces, true);
-    }
-  }
-
-  /// Most changes leave most sets alone, and this finds that out without rendering every cluster's rows.
-  bool may_drop_names(const model::Object& set, const Scene& scene) const {
-    const auto now = scene.with(alone_before_).render(set);
-    const auto then = scene.with(alone_after_).render(set);
-    if (!now.failures.empty() || !then.failures.empty()) return true;
-    std::unordered_set<std::string_view> kept;
-    for (const auto& application : then.applications) kept.insert(application.name());
-    return std::ranges::any_of(now.applications,
-                               [&](const auto& each) { return !kept.contains(each.name()); });
   }
 
   model::World before;
   model::World after;
-
- private:
-  model::World alone_before_;
-  model::World alone_after_;
 };
 
-std::vector<ObjectPtr> deleted_through(const ClusterChange& change, const std::string& argo_namespace,
+bool drops_names(const model::Object& set, const ClusterChange& change, const Scene& scene) {
+  const auto now = scene.with(change.before).render(set);
+  const auto then = scene.with(change.after).render(set);
+  if (!now.failures.empty() || !then.failures.empty()) return true;
+  std::unordered_set<std::string_view> kept;
+  for (const auto& application : then.applications) kept.insert(application.name());
+  return std::ranges::any_of(now.applications, [&](const auto& each) { return !kept.contains(each.name()); });
+}
+
+// Most changes leave most sets alone. Rendering them with this one cluster finds that out cheaply.
+std::vector<ObjectPtr> sets_that_may_shrink(const ObjectPtr& old_secret, const ObjectPtr& new_secret,
+                                            const Scene& scene) {
+  const ClusterChange alone(
+      old_secret, new_secret,
+      scene.world.copy({Role::application, Role::application_set, Role::cluster_secret}));
+  Destinations homes(scene.world);
+  auto sets = scene.world.all(Role::application_set);
+  std::erase_if(sets, [&](const ObjectPtr& set) {
+    return !reads_clusters(*set) || set->terminating() ||
+           homes.installation(set->ns()).ns != old_secret->ns() || !drops_names(*set, alone, scene);
+  });
+  return sets;
+}
+
+std::vector<ObjectPtr> deleted_through(const ClusterChange& change, std::span<const ObjectPtr> sets,
                                        const Scene& scene) {
-  Destinations homes(change.before);
   std::vector<ObjectPtr> deleted;
-  for (const auto& set : scene.world.all(Role::application_set)) {
-    if (set->terminating() || !reads_clusters(*set) || homes.installation(set->ns()).ns != argo_namespace)
-      continue;
-    if (!change.may_drop_names(*set, scene)) continue;
+  for (const auto& set : sets) {
     const auto dropped = newly_deleted(*set, scene.with(change.before), *set, scene.with(change.after),
                                        existing_applications(*set, scene).applications);
     deleted.insert(deleted.end(), dropped.begin(), dropped.end());
   }
   return deleted;
+}
+
+bool is_same_cluster(const model::Object& before, const model::Object* after) {
+  const auto is_kept = [&](std::string_view key) {
+    return model::secret_entry(before.root(), key) == model::secret_entry(after->root(), key);
+  };
+  return after && after->role() == Role::cluster_secret && is_kept("name") && is_kept("server") &&
+         is_kept("project");
 }
 
 /// A set that takes destinations from the Secret moves its Applications along with a new name or server.
@@ -202,11 +208,7 @@ Threat threat_of_set_deletion(const model::Object& set, Propagation propagation,
 
 bool is_cluster_change(const model::Object& before, const model::Object* after) {
   if (before.role() != Role::cluster_secret) return false;
-  if (!after) return true;
-  for (const auto* key : {"name", "server", "project"}) {
-    if (model::secret_entry(before.root(), key) != model::secret_entry(after->root(), key)) return true;
-  }
-  return before.labels() != after->labels() ||
+  return !is_same_cluster(before, after) || before.labels() != after->labels() ||
          annotations_that_count(before) != annotations_that_count(*after);
 }
 
@@ -214,8 +216,10 @@ Threat threat_of_cluster_change(const ObjectPtr& before, const ObjectPtr& after,
   if (!is_cluster_change(*before, after.get()) ||
       !is_current(scene.world, Role::cluster_secret, before->ns()))
     return {};
-  const ClusterChange change(before, after, scene.world);
-  const auto deleted = deleted_through(change, before->ns(), scene);
+  const auto sets = sets_that_may_shrink(before, after, scene);
+  if (sets.empty() && is_same_cluster(*before, after.get())) return {};
+  const ClusterChange change(before, after, scene.world.copy({Role::application, Role::application_set}));
+  const auto deleted = deleted_through(change, sets, scene);
   Threat threat{deletions_of(deleted, change.after), deleted.size()};
 
   std::set<model::ObjectKey> counted;
