@@ -6,6 +6,7 @@
 #include <CLI/CLI.hpp>
 
 #include "plugin/command.hpp"
+#include "plugin/completion/complete.hpp"
 #include "text/numbers.hpp"
 #include "text/strings.hpp"
 #include "text/time.hpp"
@@ -97,6 +98,10 @@ std::vector<Declared> declare_commands(CLI::App& root, const std::vector<std::st
 }  // namespace
 
 int run(std::vector<std::string> arguments, Console& console) {
+  if (!arguments.empty() && arguments.front() == "__complete") {
+    console.out << completion::complete(std::span(arguments).subspan(1));
+    return 0;
+  }
   CLI::App app("Checks, renders and explains Argo CD ApplicationSets.", "kubectl appset");
   app.option_defaults()->take_last();
   app.set_version_flag("--version", APPSET_VERSION);

@@ -25,6 +25,7 @@ std::unique_ptr<Command> make_defaults();
 std::unique_ptr<Command> make_rules();
 std::unique_ptr<Command> make_explain();
 std::unique_ptr<Command> make_version();
+std::unique_ptr<Command> make_completion();
 
 std::span<const CommandEntry> all_commands() {
   static constexpr CommandEntry commands[] = {
@@ -53,6 +54,7 @@ std::span<const CommandEntry> all_commands() {
       {"rules", "List the rules", make_rules},
       {"explain", "Explain one rule, with a bad and a good example", make_explain},
       {"version", "Show the plugin's version, and the webhook's state", make_version},
+      {"completion", "Print a script that completes these commands in a shell", make_completion},
   };
   return commands;
 }

@@ -20,7 +20,7 @@ step_layout() {
 }
 
 step_shell() {
-  files -name '*.sh' -o -path ./.ci/run | xargs -0 shellcheck
+  files -name '*.sh' -o -name '*.bash' -o -name kubectl_complete-appset -o -path ./.ci/run | xargs -0 shellcheck
 }
 
 step_python() {

@@ -94,7 +94,7 @@ std::vector<std::string> steps_of(const impact::DrainPlan& plan, bool deleting) 
 class ClusterDrain final : public Command {
  public:
   void declare(Flags& flags) override {
-    flags.argument("NAME", name_, "The cluster's name or server, or secret/NAME");
+    flags.argument("CLUSTER", name_, "The cluster's name or server, or secret/NAME");
     flags.choice("--workloads", workloads_, {"delete", "keep"},
                  "What becomes of them. Without it, only shows what depends on the cluster");
     flags.flag("-y,--yes", confirmed_, "Do not ask");

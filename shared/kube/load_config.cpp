@@ -1,6 +1,7 @@
 #include "files/io.hpp"
 #include "http/proxy.hpp"
 #include "kube/config.hpp"
+#include "kube/kubeconfig_files.hpp"
 #include "text/strings.hpp"
 
 namespace appset::kube {
@@ -49,11 +50,17 @@ std::optional<Config> in_cluster_config(const Overrides& overrides, const http::
   return with_proxy(std::move(config), environment);
 }
 
-Config load_config(const Overrides& overrides, const http::Environment& environment) {
+std::vector<std::shared_ptr<const document::Source>> read_kubeconfigs(const Overrides& overrides,
+                                                                      const http::Environment& environment) {
   std::vector<std::shared_ptr<const document::Source>> kubeconfigs;
   for (const auto& path : kubeconfig_paths(overrides, environment)) {
     kubeconfigs.push_back(files::read_source(fs::absolute(path)));
   }
+  return kubeconfigs;
+}
+
+Config load_config(const Overrides& overrides, const http::Environment& environment) {
+  const auto kubeconfigs = read_kubeconfigs(overrides, environment);
   if (auto config = resolve_config(kubeconfigs, overrides))
     return with_proxy(std::move(*config), environment);
   if (auto config = in_cluster_config(overrides, environment)) return std::move(*config);

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kube/resource.hpp"
+#include "plugin/cluster_options.hpp"
+
+namespace appset::plugin::completion {
+
+/// Looks names up where the flags on the line say to. What cannot be had soon is left out, in silence.
+class Names {
+ public:
+  explicit Names(std::span<const std::string> words);
+
+  /// From the files of -f, or else from the cluster.
+  std::vector<std::string> of_objects(const kube::Resource& resource) const;
+  std::vector<std::string> of_namespaces() const;
+  /// `section` is "contexts", "clusters" or "users".
+  std::vector<std::string> in_kubeconfig(std::string_view section) const;
+
+ private:
+  std::vector<std::string> in_files(const kube::Resource& resource) const;
+  std::vector<std::string> in_cluster(const kube::Resource& resource) const;
+
+  ClusterOptions cluster_;
+  std::vector<std::string> paths_;
+  std::string namespace_;
+  bool all_namespaces_ = false;
+};
+
+}  // namespace appset::plugin::completion
