@@ -19,6 +19,8 @@ if(APPSET_STATIC_LIBRARIES)
   include(cmake/StaticLibraries.cmake)
 endif()
 
+add_subdirectory(packaging)
+
 add_subdirectory(tests/bench)
 if(BUILD_TESTING)
   enable_testing()

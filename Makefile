@@ -13,7 +13,7 @@ export APPSET_BIN
 export PATH := $(CURDIR)/build/tools/bin:$(PATH)
 export CMAKE_BUILD_PARALLEL_LEVEL ?= $(shell nproc)
 
-.PHONY: build demo test unit e2e conform bench lint format setup clean
+.PHONY: build demo test unit e2e packages conform dist dist-test bench lint format setup clean
 .NOTPARALLEL:
 
 build:
@@ -25,7 +25,7 @@ demo: $(PROGRAMS)
 	@$(SETUP) cluster
 	@PYTHONPATH=scripts $(PYTHON) -m demo
 
-test: unit e2e conform
+test: unit e2e packages conform
 
 unit:
 	@$(SETUP) build unit
@@ -37,6 +37,18 @@ unit:
 e2e: $(PROGRAMS)
 	@$(SETUP) cluster e2e
 	$(PYTHON) -m pytest $(PYTEST_FLAGS)
+
+dist: build
+	@$(SETUP) dist
+	packaging/dist.sh
+
+packages: dist
+	@$(SETUP) cluster e2e
+	$(PYTHON) -m pytest tests/dist -m "not slow" $(PYTEST_FLAGS)
+
+dist-test: dist
+	@$(SETUP) cluster e2e krew
+	$(PYTHON) -m pytest tests/dist $(PYTEST_FLAGS)
 
 conform: $(PROGRAMS)
 ifeq ($(wildcard $(CONFORM)),)

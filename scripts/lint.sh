@@ -23,6 +23,10 @@ step_shell() {
   files -name '*.sh' -o -name '*.bash' -o -name kubectl_complete-appset -o -path ./.ci/run | xargs -0 shellcheck
 }
 
+step_workflows() {
+  actionlint .github/workflows/*.yml
+}
+
 step_python() {
   ruff check --quiet .
   ruff format --quiet --diff .
@@ -45,7 +49,7 @@ step_tidy() {
   files -name '*.cpp' | xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 --quiet -p build/sanitize
 }
 
-[ $# -gt 0 ] || set -- layout shell python go tidy
+[ $# -gt 0 ] || set -- layout shell workflows python go tidy
 for step in "$@"; do
   echo "lint: $step"
   "step_$step"

@@ -1,7 +1,7 @@
 #!/bin/bash
-# setup.sh [build|cluster|unit|e2e|bench|lint]...
+# setup.sh [build|cluster|unit|e2e|dist|krew|bench|lint]...
 #
-# Installs what those jobs lack on Debian 12, by default for all of them. Debian's packages go into the
+# Installs what those jobs lack on Debian 12, by default for all but krew. Debian's packages go into the
 # system, as root or through sudo. Everything else goes into build/tools, whose bin folder make puts on PATH.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -23,6 +23,8 @@ declare -A packages=(
   [cluster]="openssl python3 python3-yaml"
   [unit]="ca-certificates clang-22 libclang-rt-22-dev mold git libgmock-dev libgtest-dev libbenchmark-dev"
   [e2e]="git python3-pytest"
+  [dist]="binutils curl dpkg-dev skopeo umoci"
+  [krew]="git"
   [bench]="git util-linux"
   [lint]="clang-format-22 clang-tidy-22 python3-venv shellcheck"
 )
@@ -129,6 +131,14 @@ need_kubernetes() {
   done
 }
 
+# need_from_go PROGRAM PACKAGE
+need_from_go() {
+  ! have "$1" || return 0
+  need_go
+  say "building $2"
+  CGO_ENABLED=0 GOBIN=$tools/bin go install "$2"
+}
+
 # need_from_conda_forge PROGRAM PACKAGE MAJOR_VERSION
 need_from_conda_forge() {
   [[ $("$1" version 2>/dev/null) != *v"$3".* ]] || return 0
@@ -158,6 +168,13 @@ need_go() {
   have_go || fail "build/tools/bin/go does not run"
 }
 
+need_actionlint() {
+  if ! have actionlint && from_conda_forge actionlint actionlint=1.7; then
+    link "$tools/actionlint/bin/actionlint"
+  fi
+  need_from_go actionlint github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
+}
+
 need_python_linters() {
   local venv=$tools/python
   [ "$(cat "$venv/installed" 2>/dev/null)" != "${python_linters[*]}" ] || return 0
@@ -168,7 +185,7 @@ need_python_linters() {
   echo "${python_linters[*]}" >"$venv/installed"
 }
 
-[ $# -gt 0 ] || set -- "${!packages[@]}"
+[ $# -gt 0 ] || set -- build cluster unit e2e dist bench lint
 wanted=()
 for job in "$@"; do
   [ -n "${packages[$job]:-}" ] || fail "there is no job \"$job\"; choose from: ${!packages[*]}"
@@ -187,6 +204,15 @@ for job in "$@"; do
       need_from_conda_forge kustomize kustomize 5
       need_unpacked promtool prometheus
       ;;
-    lint) need_go; need_python_linters ;;
+    dist)
+      ! have micromamba || need_from_conda_forge helm kubernetes-helm 4
+      need_from_go helm helm.sh/helm/v4/cmd/helm@v4.0.0
+      ;;
+    krew) need_from_go krew sigs.k8s.io/krew/cmd/krew@v0.4.3 ;;
+    lint)
+      need_go
+      need_python_linters
+      need_actionlint
+      ;;
   esac
 done

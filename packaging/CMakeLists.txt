@@ -1,0 +1,28 @@
+set(documents ${CMAKE_INSTALL_DATAROOTDIR}/doc/appset-guard)
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${documents})
+
+if(NOT APPSET_STATIC_LIBRARIES)
+  return()
+endif()
+
+add_executable(launcher launcher.c)
+set_target_properties(launcher PROPERTIES
+  COMPILE_OPTIONS "-O2;-Wall;-Wextra;-fPIE" LINK_OPTIONS "-static-pie;-s" LINK_LIBRARIES ""
+  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+find_program(DPKG_QUERY dpkg-query)
+if(NOT DPKG_QUERY)
+  message(STATUS "Without dpkg, the licences of the libraries are not gathered")
+  return()
+endif()
+
+# The linker never hears of these.
+set(header_only
+  ${Boost_INCLUDE_DIRS}/boost/version.hpp ${DTL_FOLDER}/Diff.hpp /usr/include/CLI/CLI.hpp /usr/include/rapidjson/reader.h)
+add_custom_command(OUTPUT THIRD-PARTY-LICENSES linked-packages
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/licences.sh
+    ${PROJECT_BINARY_DIR}/appset-guard.inputs ${PROJECT_BINARY_DIR}/kubectl-appset.inputs -- ${header_only}
+  DEPENDS licences.sh appset-guard kubectl-appset
+  VERBATIM)
+add_custom_target(licences ALL DEPENDS THIRD-PARTY-LICENSES)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/THIRD-PARTY-LICENSES DESTINATION ${documents})
