@@ -151,7 +151,7 @@ class Cluster:
         folder = os.environ.get("APPSET_CRDS") or (ARGOCD_CRDS if ARGOCD_CRDS.is_dir() else OWN_CRDS)
         self.kubectl("create", "--validate=false", "-f", folder)
         paths = [
-            f"/apis/argoproj.io/v1alpha1/{name}"
+            f"/apis/argoproj.io/v1alpha1/{name}?limit=1"
             for name in ("applications", "applicationsets", "appprojects")
         ]
         wait_until("the CRDs", lambda: all(self.request("GET", path)[0] == 200 for path in paths))

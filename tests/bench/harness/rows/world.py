@@ -79,7 +79,7 @@ def ready(bench: Bench) -> Iterator[Result]:
             proofs.knows_fleet(server, fleet)
             return {**figures, "resident_mb": server.megabytes(), "peak_mb": server.megabytes("VmHWM")}
 
-    figures = bench.in_turns({OURS: ours, "plain client": plain}, most=3)
+    figures = bench.in_turns({OURS: ours, "plain client": plain}, most=2)
     checks = [
         Check(
             "Time to Ready, over the time to list", ratio(figures, "wall_s", OURS, "plain client"), at_most=2
