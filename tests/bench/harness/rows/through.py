@@ -1,6 +1,5 @@
 """Writes through a real API server."""
 
-import itertools
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
@@ -42,10 +41,13 @@ def create(bench: Bench) -> Iterator[Result]:
         token.write_text(cluster.admin_token)
         arguments = ["-expect=created", "-connections=1", f"-path={DEPLOYMENTS}", f"-token={token}"]
         arguments += [f"-ca={cluster.authority.certificate}", str(cluster.port)]
-        serials, proven = itertools.count(10_000, 10_000), set()
+        created, proven = 0, set()
 
         def post(seconds: float) -> Figures:
-            return load.generate(seconds, body, f"-first={next(serials)}", *arguments, cores=CORES)
+            nonlocal created
+            run = load.generate(seconds, body, f"-first={created + 1}", *arguments, cores=CORES)
+            created += int(run["requests"])
+            return run
 
         def turn(side: str) -> Figures:
             gate = sides[side]
@@ -66,6 +68,8 @@ def create(bench: Bench) -> Iterator[Result]:
                 name: cpu / run["requests"] * 1e6 for name, cpu in spent.items()
             }
 
+        # A new API server is busy with its CRDs for some seconds.
+        post(5 * bench.seconds)
         figures = bench.in_turns({side: partial(turn, side) for side in sides})
     checks = [
         Check("Latency, over the empty Go webhook's", ratio(figures, "p50_us", OURS, EMPTY), at_most=1),
