@@ -5,6 +5,9 @@ PYTHON ?= /usr/bin/python3
 # The folder of programs that the demo and the end-to-end tests run. If you name one, nothing is built.
 APPSET_BIN ?= build/bin
 PROGRAMS := $(if $(filter build/bin,$(APPSET_BIN)),build)
+# How long `make fuzz` runs each fuzzer, and which of tests/fuzz it runs.
+FUZZ_SECONDS ?= 60
+FUZZERS ?= document template review kubeconfig glob
 
 CONFORM := ../shared/tools/conform.py
 CONFORM_SUITES := objects objects-admission render corpus rules rules-admission paths verdicts changes health tree rollout doctor churn
@@ -13,7 +16,7 @@ export APPSET_BIN
 export PATH := $(CURDIR)/build/tools/bin:$(PATH)
 export CMAKE_BUILD_PARALLEL_LEVEL ?= $(shell nproc)
 
-.PHONY: build demo test unit e2e packages conform dist dist-test bench lint format setup clean
+.PHONY: build demo test unit fuzz e2e packages conform dist dist-test bench lint format setup clean
 .NOTPARALLEL:
 
 build:
@@ -33,6 +36,14 @@ unit:
 	cmake --build --preset sanitize --target unit_tests
 	ctest --preset sanitize --no-tests=error
 	@awk -f scripts/count-cases.awk build/sanitize/Testing/Temporary/LastTest.log
+
+fuzz:
+	@$(SETUP) build unit
+	cmake --preset sanitize
+	cmake --build --preset sanitize --target $(FUZZERS:%=%_fuzzer)
+	for name in $(FUZZERS); do \
+	  CORPUS=build/fuzz/$$name tests/fuzz/run.sh build/sanitize/bin/$${name}_fuzzer -max_total_time=$(FUZZ_SECONDS) || exit; \
+	done
 
 e2e: $(PROGRAMS)
 	@$(SETUP) cluster e2e

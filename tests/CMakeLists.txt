@@ -22,4 +22,5 @@ foreach(folder IN LISTS folders)
 endforeach()
 
 add_subdirectory(oracle)
+add_subdirectory(generate)
 add_subdirectory(fuzz)

@@ -14,3 +14,27 @@ set(explored shared/http/url.cpp shared/kube/kubeconfig.cpp
 list(TRANSFORM explored PREPEND ${PROJECT_SOURCE_DIR}/)
 set_property(SOURCE ${explored} TARGET_DIRECTORY appset_http appset_kube appset_webhook
   APPEND PROPERTY COMPILE_OPTIONS ${coverage})
+
+add_library(fuzz_harness OBJECT harness.cpp)
+target_link_libraries(fuzz_harness PUBLIC generate)
+add_custom_target(fuzzers)
+add_dependencies(unit_tests fuzzers)
+
+# NAME.cpp makes NAME_fuzzer, and a test that gives it RUNS inputs.
+function(appset_fuzzer name runs)
+  add_executable(${name}_fuzzer ${name}.cpp)
+  target_link_libraries(${name}_fuzzer PRIVATE fuzz_harness ${ARGN})
+  target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
+  if(APPSET_PRECOMPILE_HEADERS)
+    target_precompile_headers(${name}_fuzzer REUSE_FROM standard_headers)
+  endif()
+  add_dependencies(fuzzers ${name}_fuzzer)
+  add_test(NAME fuzz_${name}
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run.sh $<TARGET_FILE:${name}_fuzzer> -seed=1 -runs=${runs} -max_total_time=5)
+endfunction()
+
+appset_fuzzer(document 2000)
+appset_fuzzer(template 5000)
+appset_fuzzer(review 300 appset::webhook)
+appset_fuzzer(kubeconfig 2000 appset::kube)
+appset_fuzzer(glob 5000)
