@@ -115,7 +115,7 @@ policy:
     applicationsSync?: create-update
     project?: shop
     templateLabels?: {team: platform, example.com/owner?: a}
-    templateAnnotations?: {example.com/a~b: 'true'}
+    templateAnnotations?: {example.com/audited: 'true'}
   restrictions:
     oneOf:
       - {}

@@ -1,0 +1,82 @@
+#include <set>
+#include <string>
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include "document/write.hpp"
+#include "tests/generate/admission.hpp"
+#include "tests/generate/objects.hpp"
+#include "tests/properties/trial.hpp"
+#include "text/base64.hpp"
+
+namespace appset::properties {
+namespace {
+
+using document::Value;
+using generate::review_of;
+using Lines = std::multiset<std::string>;
+
+// The webhook keeps notes to itself.
+Lines faults_in_report(const Value& report) {
+  Lines lines;
+  for (const auto& each : report["findings"].items()) {
+    if (each["severity"] == "note") continue;
+    lines.insert(fmt::format("{}[{}] {}: {}", each["severity"].text(), each["rule"].text(),
+                             each["path"].text(), each["message"].text()));
+  }
+  return lines;
+}
+
+Lines faults_in_decision(const webhook::Decision& decision) {
+  Lines lines;
+  for (const auto* findings : {&decision.refused, &decision.tolerated}) {
+    for (const auto& each : *findings) {
+      lines.insert(
+          fmt::format("{}[{}] {}: {}", name_of(each.severity), each.rule, each.path.dotted(), each.message));
+    }
+  }
+  return lines;
+}
+
+TEST(PluginAndWebhook, FindTheSameFaults) {
+  const auto property = [](Trial& trial) {
+    const auto object = generate::any_object(trial.dice());
+    trial.write(to_yaml(object));
+    const auto outcome = trial.plugin({"validate"});
+    const auto [response, decision] = trial.webhook("/validate", review_of({}, object));
+    const auto faults = faults_in_report(outcome.json());
+    EXPECT_EQ(faults, faults_in_decision(decision));
+    EXPECT_EQ(outcome.json()["unchecked"].items().size(), decision.unchecked.size());
+
+    const bool admitted = response["allowed"].is_true();
+    EXPECT_EQ(admitted, decision.refused.empty());
+    EXPECT_TRUE(admitted || outcome.status == 1) << "what passes in CI must be admitted";
+    trial.reach("faultless", faults.empty());
+    trial.reach("refused", !admitted);
+    trial.reach("warned", outcome.status == 0 && !faults.empty());
+    trial.reach("an error that is tolerated", outcome.status == 1 && admitted);
+    trial.reach("unchecked", !decision.unchecked.empty());
+  };
+  for_all(150, {"faultless", "refused", "warned", "an error that is tolerated", "unchecked"}, property);
+}
+
+TEST(PluginAndWebhook, AddTheSameDefaults) {
+  const auto property = [](Trial& trial) {
+    const auto object = generate::any_object(trial.dice());
+    const bool labelled = trial.dice().one_in(2);
+    trial.write(to_yaml(object));
+    const auto outcome =
+        labelled ? trial.plugin({"defaults", "--labelled-namespace"}) : trial.plugin({"defaults"});
+    const auto response =
+        trial.webhook(labelled ? "/mutate/ignore-resource-updates" : "/mutate", review_of({}, object))
+            .response;
+    const auto patch = text::base64_decode(response["patch"].text()).value();
+    EXPECT_EQ(outcome.json()["items"].item(0)["patch"], patch.empty() ? Value() : document::read_json(patch));
+    trial.reach(patch.empty() ? "nothing to add" : "defaulted");
+  };
+  for_all(40, {"nothing to add", "defaulted"}, property);
+}
+
+}  // namespace
+}  // namespace appset::properties
