@@ -1,27 +1,25 @@
 #include "plugin/console.hpp"
 
 #include <array>
-#include <cstdlib>
 #include <iostream>
 
 #include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "http/environment.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
 namespace appset::plugin {
 namespace {
 
-std::string_view environment(const char* name) {
-  const auto* value = std::getenv(name);
-  return value ? value : "";
-}
+using http::process_environment;
 
 bool locale_is_utf8() {
   for (const auto* name : {"LC_ALL", "LC_CTYPE", "LANG"}) {
-    if (!environment(name).empty()) return text::contains(text::ascii_lower(environment(name)), "utf");
+    if (!process_environment(name).empty())
+      return text::contains(text::ascii_lower(process_environment(name)), "utf");
   }
   return false;
 }
@@ -29,8 +27,9 @@ bool locale_is_utf8() {
 }  // namespace
 
 Console Console::standard() {
-  const bool terminal = isatty(STDOUT_FILENO) && environment("TERM") != "dumb";
-  return {std::cout, std::cerr, terminal && environment("NO_COLOR").empty(), terminal, locale_is_utf8()};
+  const bool terminal = isatty(STDOUT_FILENO) && process_environment("TERM") != "dumb";
+  return {std::cout, std::cerr, terminal && process_environment("NO_COLOR").empty(), terminal,
+          locale_is_utf8()};
 }
 
 ScreenSize Console::size() const {

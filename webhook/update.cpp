@@ -9,6 +9,7 @@
 #include <utility>
 #include <variant>
 
+#include "document/field_name.hpp"
 #include "document/path.hpp"
 #include "document/write.hpp"
 #include "text/strings.hpp"
@@ -38,14 +39,6 @@ bool adds_finalizer(const Value& before, const Value& after) {
   std::set<std::string_view> held;
   for (const auto& finalizer : before.items()) held.insert(finalizer.text());
   return std::ranges::any_of(after.items(), [&](const Value& each) { return !held.contains(each.text()); });
-}
-
-std::string without_indexes(const document::Path& path) {
-  auto steps = path.steps();
-  for (auto& step : steps) {
-    if (std::holds_alternative<std::size_t>(step)) step = std::size_t{0};
-  }
-  return document::Path(std::move(steps)).pointer();
 }
 
 // Nothing for a map or a list, where an edit somewhere inside says nothing about the fault.

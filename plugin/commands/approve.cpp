@@ -9,18 +9,17 @@
 
 #include "impact/refusal.hpp"
 #include "impact/threat.hpp"
-#include "model/keys.hpp"
 #include "plugin/change/sides.hpp"
 #include "plugin/change/writes.hpp"
 #include "plugin/command.hpp"
 #include "plugin/report/table.hpp"
+#include "status/rollout/patches.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
 namespace appset::plugin {
 namespace {
 
-using document::Value;
 using model::ObjectPtr;
 using model::Role;
 
@@ -184,9 +183,8 @@ class Approve final : public Command {
   }
 
   int retry(Console& console, const model::Object& set) const {
-    // A held set keeps this annotation, and only a new value wakes the controller.
-    const auto value = std::to_string(std::chrono::system_clock::now().time_since_epoch().count());
-    annotate(input_.client(), set, Value::map({{std::string(model::keys::set_refresh), value}}), {dry_run_});
+    input_.client().patch(kube::resources::application_sets, set.ns(), set.name(),
+                          rollout::requeue_patch(set, std::chrono::system_clock::now()), {dry_run_});
     tell_done(console, "asked the controller to generate " + text::quote(set.name()) + " again");
     return 0;
   }

@@ -5,6 +5,7 @@
 #include "model/keys.hpp"
 #include "plugin/rollout/watch.hpp"
 #include "status/rollout/patches.hpp"
+#include "text/deadline.hpp"
 #include "text/unicode.hpp"
 
 namespace appset::plugin {
@@ -48,7 +49,7 @@ class RolloutRefresh final : public Command {
   kube::Client& client() const { return target_.input().client(); }
 
   const model::Object* first_unanswered(const std::vector<rollout::Member>& members) const {
-    const auto deadline = deadline_after(timeout_);
+    const auto deadline = text::deadline_after(timeout_);
     for (const auto& member : members) {
       while (is_pending(*member.application)) {
         if (instant() >= deadline) return member.application.get();

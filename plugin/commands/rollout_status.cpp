@@ -5,6 +5,7 @@
 #include "document/write.hpp"
 #include "plugin/report/rollout.hpp"
 #include "plugin/rollout/watch.hpp"
+#include "text/deadline.hpp"
 
 namespace appset::plugin {
 namespace {
@@ -25,7 +26,7 @@ class RolloutStatus final : public Command {
   }
 
   int run(Console& console) override {
-    const auto deadline = deadline_after(timeout_);
+    const auto deadline = text::deadline_after(timeout_);
     target_.open(console);
     started_ = target_.options().now;
     auto latest = target_.assess(options());

@@ -8,6 +8,7 @@
 #include "status/rollout/ordered_sync.hpp"
 #include "status/rollout/patches.hpp"
 #include "status/rollout/plan.hpp"
+#include "text/deadline.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
@@ -86,7 +87,7 @@ class RolloutSync final : public Command {
   }
 
   int perform(OrderedSync& sync, Console& console) {
-    const auto deadline = deadline_after(timeout_);
+    const auto deadline = text::deadline_after(timeout_);
     RolloutWatch watch(target_, console);
     rollout::Persistence faults(settle_);
     rollout::Persistence waits(std::max<std::chrono::milliseconds>(target_.options().patience, settle_));

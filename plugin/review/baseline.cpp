@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "document/expect.hpp"
+#include "document/field_name.hpp"
 #include "document/yaml_scalar.hpp"
 #include "files/io.hpp"
 #include "plugin/review/file_names.hpp"
@@ -17,15 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using namespace document;
-
-std::string without_indexes(const Path& path) {
-  auto steps = path.steps();
-  for (auto& step : steps) {
-    // An empty key is written as [].
-    if (std::holds_alternative<std::size_t>(step)) step = std::string();
-  }
-  return Path(std::move(steps)).dotted();
-}
 
 // The words at fault, which tell one finding from another of the same rule and field.
 std::string text_at_fault(const rules::Finding& finding, const model::Object& object) {

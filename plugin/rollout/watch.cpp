@@ -12,10 +12,6 @@ namespace appset::plugin {
 
 using model::Role;
 
-rollout::Instant deadline_after(std::chrono::milliseconds timeout) {
-  return timeout.count() > 0 ? instant() + timeout : rollout::Instant::max();
-}
-
 RolloutWatch::RolloutWatch(RolloutTarget& target, Console& console)
     : target_(target),
       console_(console),

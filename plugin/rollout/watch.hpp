@@ -17,9 +17,6 @@ inline rollout::Instant instant() {
   return std::chrono::steady_clock::now();
 }
 
-/// When `timeout` from now will have passed. A timeout of 0 never does.
-rollout::Instant deadline_after(std::chrono::milliseconds timeout);
-
 /// Follows a set's rollout on the cluster.
 class RolloutWatch {
  public:

@@ -1,7 +1,6 @@
 #include "git/fetch.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <system_error>
 #include <utility>
 #include <vector>
@@ -13,6 +12,7 @@
 
 #include "files/process.hpp"
 #include "git/handle.hpp"
+#include "http/environment.hpp"
 #include "text/strings.hpp"
 
 namespace appset::git {
@@ -83,8 +83,8 @@ std::string identity_of(std::string_view url) {
 
 fs::path default_cache() {
   for (const auto& [variable, below] : {std::pair{"XDG_CACHE_HOME", ""}, std::pair{"HOME", ".cache"}}) {
-    const auto* value = std::getenv(variable);
-    if (value && *value) return fs::path(value) / below / "appset-guard" / "git";
+    const auto value = http::process_environment(variable);
+    if (!value.empty()) return fs::path(value) / below / "appset-guard" / "git";
   }
   throw Error("there is no place for the cache: set XDG_CACHE_HOME");
 }

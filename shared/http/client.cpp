@@ -21,6 +21,7 @@
 #include "http/link.hpp"
 #include "http/socks.hpp"
 #include "text/base64.hpp"
+#include "text/deadline.hpp"
 #include "text/strings.hpp"
 
 namespace appset::http {
@@ -38,10 +39,6 @@ constexpr auto connect_timeout = 30s;
 constexpr auto longest_idle = 60s;
 constexpr std::size_t most_idle_connections = 8;
 constexpr std::size_t piece_size = 65536;
-
-Clock::time_point deadline_after(std::chrono::milliseconds timeout) {
-  return timeout > 0ms ? Clock::now() + timeout : Clock::time_point::max();
-}
 
 /// A TCP socket whose calls block, but only until a deadline or a request to stop.
 class Socket final : public Link {
@@ -225,7 +222,7 @@ class Connection {
  public:
   Connection(const Route& route, Clock::time_point deadline, const std::stop_token& stop) {
     buffer_.reserve(piece_size);
-    socket_.limit(std::min(deadline, deadline_after(connect_timeout)), stop);
+    socket_.limit(std::min(deadline, text::deadline_after(connect_timeout)), stop);
     socket_.connect(route.proxy.value_or(route.server));
     if (route.proxy_context) secure(route.proxy_context.get(), route.proxy->host);
     if (route.proxy && route.proxy->scheme.starts_with("socks")) {
@@ -337,8 +334,8 @@ struct Client::Pool {
 
   Response exchange(const Request& request) {
     const auto message = serialize(request, route);
-    const auto deadline = deadline_after(request.timeout);
-    const auto header_deadline = std::min(deadline, deadline_after(request.header_timeout));
+    const auto deadline = text::deadline_after(request.timeout);
+    const auto header_deadline = std::min(deadline, text::deadline_after(request.header_timeout));
     Response response;
     auto connection = take();
     try {

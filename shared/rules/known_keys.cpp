@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/keys.hpp"
+#include "rules/defaults.hpp"
 #include "text/strings.hpp"
 
 namespace appset::rules {
@@ -26,10 +27,10 @@ constexpr KnownKey table[] = {
     {"argocd.argoproj.io/tracking-id", anything, tracking_id},
     {"argocd.argoproj.io/installation-id", anything},
 
-    {keys::refresh, application_or_cluster, refresh},
+    {model::keys::refresh, application_or_cluster, refresh},
     {keys::hydrate, application, choice, "normal hard"},
-    {"argocd.argoproj.io/application-set-refresh", set},
-    {keys::skip_reconcile, application_or_cluster, boolean},
+    {model::keys::set_refresh, set},
+    {model::keys::skip_reconcile, application_or_cluster, boolean},
     {keys::manifest_generate_paths, application},
     {"argocd.argoproj.io/deletion-approved", application, time},
     {"argocd.argoproj.io/managed-by-url", application, url},
@@ -55,7 +56,7 @@ constexpr KnownKey table[] = {
     {model::keys::allow_delete, anything},
     {model::keys::allow_delete_at, anything},
     {model::keys::gate, anything},
-    {"appset-guard.io/ignore-resource-updates", anything, exactly_true, "", labels},
+    {quiet_jobs_label, anything, exactly_true, "", labels},
 };
 
 bool is_named(std::string_view key, std::initializer_list<std::string_view> names) {

@@ -1,9 +1,9 @@
 #include "text/time.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <cstdlib>
-#include <string>
+#include <charconv>
+#include <cstdint>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -39,31 +39,57 @@ std::string_view take_span(std::string_view& text, std::size_t end) {
   return taken;
 }
 
-std::optional<nanoseconds> unit_named(std::string_view name) {
+std::string_view take_digits(std::string_view& text) {
+  return take_span(text, text.find_first_not_of("0123456789"));
+}
+
+/// 0 for what is no unit.
+std::uint64_t nanoseconds_in(std::string_view unit) {
   constexpr std::pair<std::string_view, nanoseconds> units[] = {
       {"ns", 1ns}, {"us", 1us}, {"µs", 1us}, {"μs", 1us}, {"ms", 1ms}, {"s", 1s}, {"m", 1min}, {"h", 1h}};
-  for (const auto& [unit_name, unit] : units) {
-    if (unit_name == name) return unit;
+  for (const auto& [name, size] : units) {
+    if (name == unit) return static_cast<std::uint64_t>(size.count());
   }
-  return std::nullopt;
+  return 0;
+}
+
+constexpr std::uint64_t longest_duration = std::uint64_t{1} << 63U;
+
+/// One number and its unit, such as "1.5h".
+std::optional<std::uint64_t> take_duration_part(std::string_view& text) {
+  const auto whole = take_digits(text);
+  std::string_view fraction;
+  if (text.starts_with('.')) fraction = take_digits(text = text.substr(1));
+  const auto unit = nanoseconds_in(take_span(text, text.find_first_of("0123456789.")));
+  std::uint64_t count = 0;
+  const auto error = std::from_chars(whole.begin(), whole.end(), count).ec;
+  if (unit == 0 || (whole.empty() && fraction.empty())) return std::nullopt;
+  if (error == std::errc::result_out_of_range || count > longest_duration / unit) return std::nullopt;
+  std::uint64_t numerator = 0;
+  double scale = 1;
+  for (const char digit : fraction) {
+    if (numerator >= longest_duration / 10) break;
+    numerator = numerator * 10 + static_cast<std::uint64_t>(digit - '0');
+    scale *= 10;
+  }
+  return count * unit +
+         static_cast<std::uint64_t>(static_cast<double>(numerator) * (static_cast<double>(unit) / scale));
 }
 
 }  // namespace
 
 std::optional<nanoseconds> parse_duration(std::string_view text) {
-  constexpr std::string_view numerals = "0123456789.";
   const bool negative = text.starts_with('-');
   if (negative || text.starts_with('+')) text.remove_prefix(1);
   if (text == "0") return 0ns;
-  long double total = 0;
+  std::uint64_t total = 0;
   do {
-    const auto digits = take_span(text, text.find_first_not_of(numerals));
-    const auto unit = unit_named(take_span(text, text.find_first_of(numerals)));
-    if (!unit || digits.empty() || digits == "." || std::ranges::count(digits, '.') > 1) return std::nullopt;
-    total += std::strtold(std::string(digits).c_str(), nullptr) * static_cast<long double>(unit->count());
+    const auto part = take_duration_part(text);
+    if (!part || *part > longest_duration - total) return std::nullopt;
+    total += *part;
   } while (!text.empty());
-  if (total > static_cast<long double>(nanoseconds::max().count())) return std::nullopt;
-  return nanoseconds{std::llround(negative ? -total : total)};
+  if (total == longest_duration && !negative) return std::nullopt;
+  return nanoseconds{static_cast<std::int64_t>(negative ? 0 - total : total)};
 }
 
 std::optional<Time> parse_time(std::string_view text) {

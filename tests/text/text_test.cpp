@@ -83,7 +83,9 @@ TEST(Time, ReadsRfc3339) {
 TEST(Time, ReadsGoDurations) {
   EXPECT_EQ(parse_duration("1h30m"), std::chrono::minutes{90});
   EXPECT_EQ(parse_duration("-1.5s"), std::chrono::milliseconds{-1500});
-  for (const auto* bad : {"", "5", "1d", "s", "1..s", "1h 1m", "9999999h"})
+  EXPECT_EQ(parse_duration("1.9ns"), std::chrono::nanoseconds{1});
+  EXPECT_EQ(parse_duration("-9223372036854775808ns"), std::chrono::nanoseconds::min());
+  for (const auto* bad : {"", "5", "1d", "s", "1..s", "1h 1m", "9999999h", "9223372036854775808ns"})
     EXPECT_EQ(parse_duration(bad), std::nullopt) << bad;
 }
 

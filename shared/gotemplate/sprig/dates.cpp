@@ -1,3 +1,4 @@
+#include <chrono>
 #include <cstdint>
 #include <string>
 #include <utility>
@@ -7,6 +8,7 @@
 #include "gotemplate/literals.hpp"
 #include "gotemplate/sprig/sprig.hpp"
 #include "gotemplate/sprig/time.hpp"
+#include "text/time.hpp"
 
 namespace appset::gotemplate::sprig {
 namespace {
@@ -29,9 +31,9 @@ Value date(std::string_view layout, const Value& when, std::string_view zone, Bu
 
 Value modify(const Call& call, bool must) {
   call.budget.step(2 * call.text(0).size());
-  const auto change = parse_duration(call.text(0));
+  const auto change = text::parse_duration(call.text(0));
   if (!change && must) fail("time: invalid duration " + quoted(call.text(0)));
-  return change ? time_value(shifted(*time_in(call[1]), *change)) : call[1];
+  return change ? time_value(shifted(*time_in(call[1]), change->count())) : call[1];
 }
 
 Value to_date(const Call& call, bool must) {
@@ -55,8 +57,9 @@ Value rounded_duration(const Call& call) {
       {365 * day, "y"}, {30 * day, "mo"}, {day, "d"}, {3600, "h"}, {60, "m"}, {1, "s"}};
   if (time_in(call[0]) != nullptr) return Value::unknown();
   call.budget.step(2 * call.text(0).size());
-  const auto length =
-      call[0].type() == Type::int64 ? call.whole(0) : parse_duration(call.text(0)).value_or(0);
+  const auto length = call[0].type() == Type::int64
+                          ? call.whole(0)
+                          : text::parse_duration(call.text(0)).value_or(std::chrono::nanoseconds{}).count();
   const auto size = length < 0 ? 0 - static_cast<std::uint64_t>(length) : static_cast<std::uint64_t>(length);
   for (const auto& [seconds, suffix] : units) {
     const auto unit = seconds * nanoseconds_per_second;

@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <chrono>
 #include <filesystem>
-#include <utility>
 
 #include <cctz/civil_time.h>
 #include <cctz/time_zone.h>
@@ -40,44 +38,6 @@ std::string in_units(std::uint64_t count, std::uint64_t unit) {
   fraction.front() = '.';
   fraction.erase(fraction.find_last_not_of('0') + 1);
   return std::to_string(count / unit) + (fraction == "." ? "" : fraction);
-}
-
-std::string_view take_while(std::string_view& text, bool is_numeric) {
-  const auto end = is_numeric ? text.find_first_not_of("0123456789") : text.find_first_of("0123456789.");
-  const auto taken = text.substr(0, end);
-  text.remove_prefix(taken.size());
-  return taken;
-}
-
-std::uint64_t unit_size(std::string_view unit) {
-  constexpr std::pair<std::string_view, std::uint64_t> units[] = {
-      {"ns", 1},         {"us", 1000},         {"\u00B5s", 1000},     {"\u03BCs", 1000},
-      {"ms", 1'000'000}, {"s", 1'000'000'000}, {"m", 60'000'000'000}, {"h", 3'600'000'000'000}};
-  const auto* found = std::ranges::find(units, unit, [](const auto& entry) { return entry.first; });
-  return found == std::end(units) ? 0 : found->second;
-}
-
-constexpr std::uint64_t longest_duration = std::uint64_t{1} << 63U;
-
-/// One number and its unit, such as "1.5h".
-std::optional<std::uint64_t> take_duration_part(std::string_view& text) {
-  const auto whole = take_while(text, true);
-  std::string_view fraction;
-  if (text.starts_with('.')) fraction = take_while(text = text.substr(1), true);
-  const auto unit = unit_size(take_while(text, false));
-  std::uint64_t count = 0;
-  const auto error = std::from_chars(whole.begin(), whole.end(), count).ec;
-  if (unit == 0 || (whole.empty() && fraction.empty())) return std::nullopt;
-  if (error == std::errc::result_out_of_range || count > longest_duration / unit) return std::nullopt;
-  std::uint64_t numerator = 0;
-  double scale = 1;
-  for (const char digit : fraction) {
-    if (numerator >= longest_duration / 10) break;
-    numerator = numerator * 10 + static_cast<std::uint64_t>(digit - '0');
-    scale *= 10;
-  }
-  return count * unit +
-         static_cast<std::uint64_t>(static_cast<double>(numerator) * (static_cast<double>(unit) / scale));
 }
 
 }  // namespace
@@ -152,20 +112,6 @@ std::string format_duration(std::int64_t nanoseconds) {
   if (size >= 60 * minute) text += fmt::format("{}h", size / minute / 60);
   if (size >= minute) text += fmt::format("{}m", size / minute % 60);
   return text + in_units(size % minute, nanoseconds_per_second) + "s";
-}
-
-std::optional<std::int64_t> parse_duration(std::string_view text) {
-  const bool negative = text.starts_with('-');
-  if (negative || text.starts_with('+')) text.remove_prefix(1);
-  if (text == "0") return 0;
-  std::uint64_t total = 0;
-  do {
-    const auto part = take_duration_part(text);
-    if (!part || *part > longest_duration - total) return std::nullopt;
-    total += *part;
-  } while (!text.empty());
-  if (total == longest_duration && !negative) return std::nullopt;
-  return static_cast<std::int64_t>(negative ? 0 - total : total);
 }
 
 }  // namespace appset::gotemplate::sprig

@@ -54,7 +54,6 @@ std::string format_time(const Time& time, std::string_view layout, Budget& budge
 std::optional<Time> parse_time(std::string_view text, std::string_view layout);
 
 std::string format_duration(std::int64_t nanoseconds);
-std::optional<std::int64_t> parse_duration(std::string_view text);
 
 Value time_value(Time time);
 /// Null unless the value is a time.Time.

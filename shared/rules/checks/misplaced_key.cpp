@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "model/keys.hpp"
 #include "rules/rule.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
@@ -24,13 +25,13 @@ std::string_view readers(ReadOn read_on) {
 }
 
 Problem on_a_set(const Member& member) {
-  if (member.key == keys::skip_reconcile) {
+  if (member.key == model::keys::skip_reconcile) {
     return {member, member.key + " does not pause an ApplicationSet",
             "to hold its Applications as they are, set spec.syncPolicy.applicationsSync to create-only"};
   }
-  if (member.key == keys::refresh) {
+  if (member.key == model::keys::refresh) {
     return {member, member.key + " does not refresh an ApplicationSet",
-            did_you_mean("argocd.argoproj.io/application-set-refresh")};
+            did_you_mean(std::string(model::keys::set_refresh))};
   }
   return {member, member.key + " is read on Applications, and a set does not pass its own annotations on",
           "move it to spec.template.metadata.annotations"};

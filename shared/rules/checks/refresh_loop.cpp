@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "model/keys.hpp"
 #include "rules/rule.hpp"
 
 namespace appset::rules::checks {
@@ -7,7 +8,7 @@ namespace {
 
 void check(const Subject& subject, Problems& problems) {
   if (!subject.set) return;
-  for (const auto key : {keys::refresh, keys::hydrate}) {
+  for (const auto key : {model::keys::refresh, keys::hydrate}) {
     if (const auto* member = subject.object.annotations().member(key)) {
       problems.push_back(
           {*member, fmt::format("the set puts {} back each time Argo CD removes it, which loops", key)});
