@@ -67,6 +67,11 @@ class YamlWriter {
     scalar(text::to_valid_utf8(bytes), style);
   }
 
+  // Written plain, << would merge its value into the map.
+  void key(std::string_view name) {
+    name == "<<" ? scalar("<<", YAML_DOUBLE_QUOTED_SCALAR_STYLE) : string(name);
+  }
+
   void write(const Value& value) {
     switch (value.type()) {
       case Value::Type::null: scalar("null"); break;
@@ -82,7 +87,7 @@ class YamlWriter {
       case Value::Type::map:
         emit(yaml_mapping_start_event_initialize, nullptr, nullptr, 1, YAML_BLOCK_MAPPING_STYLE);
         for (const auto& member : value.members()) {
-          string(member.key);
+          key(member.key);
           write(member.value);
         }
         emit(yaml_mapping_end_event_initialize);

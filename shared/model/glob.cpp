@@ -37,8 +37,9 @@ std::optional<std::string> to_regex(std::string_view pattern, std::string_view s
       regex += letter == '*' ? any + "*" : any;
     } else if (letter == '[') {
       const auto end = pattern.find(']', at);
-      if (end == std::string_view::npos) return std::nullopt;
-      regex += character_class(pattern.substr(at + 1, end - at - 1));
+      const auto inside = pattern.substr(at + 1, end - at - 1);
+      if (end == std::string_view::npos || inside.empty() || inside == "!") return std::nullopt;
+      regex += character_class(inside);
       at = end;
     } else if (letter == '{') {
       regex += "(?:";

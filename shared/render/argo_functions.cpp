@@ -107,6 +107,8 @@ void prepare_for_yaml(document::Value& value, std::size_t depth, Budget& budget)
     pay_for_scalar(member.key, depth, budget);
     check_characters(member.key);
     budget.step(static_cast<std::size_t>(std::bit_width(members.size())) * (4 + member.key.size()));
+    // Go leaves it unquoted, and so writes another document than it was given.
+    if (member.key == "<<") gotemplate::unsupported("the key << in toYaml");
     prepare_for_yaml(member.value, depth + 1, budget);
   }
   // The order is not transitive for all keys, which a heap survives and std::sort need not.

@@ -139,5 +139,10 @@ TEST(ReadJson, TakesExactlyOneValue) {
     EXPECT_THROW(read_json(bad), ReadError) << bad;
 }
 
+TEST(Write, AKeyThatLooksLikeAMergeStaysAKey) {
+  const auto value = read_json(R"({"<<": {"a": "<<"}})");
+  EXPECT_EQ(read_yaml(to_yaml(value)), value);
+}
+
 }  // namespace
 }  // namespace appset::document

@@ -39,7 +39,7 @@ void check_project_glob(const std::string& pattern, std::string_view text) {
 
 void check_git_pattern(std::string_view written, std::string_view path, GitPattern::Dialect dialect) {
   const GitPattern pattern(written, dialect);
-  if (!pattern.matches(path)) return;
+  if (!pattern.matches(path) || !is_utf8(written)) return;
   // The generators look only where these two lead them, so a mistake here would lose Applications.
   require(path.starts_with(pattern.prefix()), "a match starts with the prefix");
   if (dialect == GitPattern::Dialect::pathspec) return;

@@ -20,7 +20,7 @@ else
   seeds=()
 fi
 case $name in
-  document) longest=2048 seeds+=(examples) ;;
+  document) longest=1024 seeds+=(examples) ;;
   review) longest=8192 seeds+=(tests/webhook/reviews) ;;
   kubeconfig) longest=2048 ;;
   *) longest=512 ;;

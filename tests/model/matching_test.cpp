@@ -69,5 +69,12 @@ TEST(Selector, AllowsAnyValueOnlyOverParameters) {
   EXPECT_EQ(Selector(url, Selector::Over::labels).faults().at(0).path.dotted(), "matchLabels.server");
 }
 
+TEST(Glob, AnEmptyClassIsMalformed) {
+  for (const auto* pattern : {"[]*", "[!]*", "[]a[b]"}) {
+    EXPECT_FALSE(is_glob(pattern)) << pattern;
+    for (const auto* text : {"a", "b", "]"}) EXPECT_FALSE(matches_glob(pattern, text, "/")) << pattern;
+  }
+}
+
 }  // namespace
 }  // namespace appset::model

@@ -43,6 +43,10 @@ TEST(ArgoFunctions, ToYamlSortsKeysNaturally) {
             "_: \"on\"\na9:\n  b: 1000000\na10:\n- 1\n- \"2\"");
 }
 
+TEST(ArgoFunctions, ToYamlOfAMergeKeyIsUnknown) {
+  EXPECT_TRUE(run_template(R"({{ dict "<<" 1 | toYaml }})").is_unknown());
+}
+
 TEST(ArgoFunctions, FromYamlFailsOnAnotherShape) {
   EXPECT_EQ(run_template(R"({{ (fromYaml "a: on").a }} {{ fromYamlArray "[010]" }} {{ fromYaml "" }})").text,
             "true [8] map[]");

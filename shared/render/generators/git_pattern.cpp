@@ -20,10 +20,12 @@ class Translator {
  public:
   Translator(std::string_view pattern, Dialect dialect) : rest_(pattern), dialect_(dialect) {}
 
-  std::optional<std::string> translate() && {
+  std::optional<std::string> translate() {
     while (sound_ && !rest_.empty()) add_part();
     return sound_ && open_braces_ == 0 ? std::optional(std::move(expression_)) : std::nullopt;
   }
+
+  std::ptrdiff_t classes_with_slash() const { return classes_with_slash_; }
 
  private:
   bool take(std::string_view token) {
@@ -91,12 +93,15 @@ class Translator {
 
   void add_class() {
     const bool negated = take("^") || (dialect_ != Dialect::directories && take("!"));
-    std::string ranges;
+    // A walk of directories sees one name at a time, but path.Match lets a class stand for a slash.
+    std::string ranges = negated && dialect_ == Dialect::doublestar ? "/" : "";
     if (dialect_ != Dialect::pathspec && rest_.starts_with(']')) sound_ = false;
+    lists_slash_ = false;
     while (sound_) {
       ranges += class_item();
       if (take("]")) break;
     }
+    if (dialect_ == Dialect::directories && lists_slash_ != negated) ++classes_with_slash_;
     if (ranges.empty()) {
       expression_ += negated ? "." : "[^\\s\\S]";
     } else {
@@ -105,15 +110,21 @@ class Translator {
   }
 
   std::string class_item() {
-    if (const auto end = rest_.find(":]");
-        dialect_ == Dialect::pathspec && rest_.starts_with("[:") && end != std::string_view::npos) {
-      std::string named(rest_.substr(0, end + 2));
+    if (const auto end = rest_.find(']'); dialect_ == Dialect::pathspec && rest_.starts_with("[:") &&
+                                          end != std::string_view::npos && end > 2 && rest_[end - 1] == ':') {
+      std::string named(rest_.substr(0, end + 1));
       rest_.remove_prefix(named.size());
       return named;
     }
     const auto low = range_end();
     const bool is_last_dash = dialect_ != Dialect::directories && rest_.starts_with("-]");
     const auto high = !is_last_dash && take("-") ? range_end() : low;
+    if (low > '/' || high < '/') return range(low, high);
+    lists_slash_ = true;
+    return dialect_ == Dialect::doublestar ? range(low, '/' - 1) + range('/' + 1, high) : range(low, high);
+  }
+
+  static std::string range(char32_t low, char32_t high) {
     return low <= high ? escaped(low) + "-" + escaped(high) : "";
   }
 
@@ -127,6 +138,8 @@ class Translator {
   Dialect dialect_;
   std::string expression_;
   std::size_t open_braces_ = 0;
+  std::ptrdiff_t classes_with_slash_ = 0;
+  bool lists_slash_ = false;
   bool at_segment_start_ = true;
   bool sound_ = true;
 };
@@ -150,7 +163,9 @@ GitPattern::GitPattern(std::string_view pattern, Dialect dialect)
                        (pattern_ == ".." || pattern_.starts_with("../") || pattern_.starts_with('/'));
   if (dialect == Dialect::doublestar && prefix_.ends_with('/') && pattern_ == prefix_ + "**")
     prefix_.pop_back();
-  const auto expression = Translator(pattern_, dialect).translate();
+  Translator translator(pattern_, dialect);
+  const auto expression = translator.translate();
+  most_slashes_ = std::ranges::count(pattern_, '/') + translator.classes_with_slash();
   if (!expression) return;
   RE2::Options options(RE2::Quiet);
   options.set_dot_nl(true);
@@ -175,7 +190,7 @@ bool GitPattern::may_match_below(std::string_view directory) const {
   if (dialect_ == Dialect::pathspec || !(inside.starts_with(prefix_) || prefix_.starts_with(inside)))
     return false;
   const bool any_depth = dialect_ == Dialect::doublestar && pattern_.find("**") != std::string::npos;
-  return any_depth || std::ranges::count(pattern_, '/') >= std::ranges::count(inside, '/');
+  return any_depth || most_slashes_ >= std::ranges::count(inside, '/');
 }
 
 }  // namespace appset::render
