@@ -3,6 +3,11 @@
 ARGO = "/apis/argoproj.io/v1alpha1"
 
 
+def manifest(api_version, kind, namespace, name, annotations=None, **fields):
+    metadata = {"name": name, "namespace": namespace, **({"annotations": annotations} if annotations else {})}
+    return {"apiVersion": api_version, "kind": kind, "metadata": metadata, **fields}
+
+
 def application_spec(name, **destination):
     return {
         "project": "default",
@@ -12,23 +17,16 @@ def application_spec(name, **destination):
 
 
 def application(name, namespace, **metadata):
-    return {
-        "apiVersion": "argoproj.io/v1alpha1",
-        "kind": "Application",
-        "metadata": {"name": name, "namespace": namespace, **metadata},
-        "spec": application_spec(name),
-    }
+    item = manifest("argoproj.io/v1alpha1", "Application", namespace, name, spec=application_spec(name))
+    item["metadata"] |= metadata
+    return item
 
 
 def application_set(name, namespace, generator, **destination):
     """Each row's `name` gives one Application."""
     template = {"metadata": {"name": name + "-{{name}}"}, "spec": application_spec(name, **destination)}
-    return {
-        "apiVersion": "argoproj.io/v1alpha1",
-        "kind": "ApplicationSet",
-        "metadata": {"name": name, "namespace": namespace},
-        "spec": {"generators": [generator], "template": template},
-    }
+    spec = {"generators": [generator], "template": template}
+    return manifest("argoproj.io/v1alpha1", "ApplicationSet", namespace, name, spec=spec)
 
 
 def cluster_secret(name, namespace, **labels):

@@ -1,12 +1,10 @@
 """Small, valid objects for tests to spoil."""
 
+import objects
+from objects import manifest
+
 WAVE = "argocd.argoproj.io/sync-wave"
 QUIET = "argocd.argoproj.io/ignore-resource-updates"
-
-
-def manifest(api_version, kind, namespace, name, annotations=None, **fields):
-    metadata = {"name": name, "namespace": namespace, **({"annotations": annotations} if annotations else {})}
-    return {"apiVersion": api_version, "kind": kind, "metadata": metadata, **fields}
 
 
 def config_map(namespace, annotations=None, name="settings"):
@@ -28,18 +26,8 @@ def cron_job(namespace, annotations=None, name="task"):
     return manifest("batch/v1", "CronJob", namespace, name, annotations, spec=spec)
 
 
-def application_spec():
-    return {
-        "project": "default",
-        "source": {"repoURL": "https://git.example.com/shop.git", "targetRevision": "main", "path": "deploy"},
-        "destination": {"server": "https://kubernetes.default.svc", "namespace": "shop"},
-    }
-
-
 def application(namespace, annotations=None, name="shop"):
-    return manifest(
-        "argoproj.io/v1alpha1", "Application", namespace, name, annotations, spec=application_spec()
-    )
+    return objects.application(name, namespace, **({"annotations": annotations} if annotations else {}))
 
 
 def listed(key, *values):
@@ -52,12 +40,13 @@ def three_way_matrix(env="dev"):
 
 
 def application_set(namespace, *generators, name="shop"):
-    spec = {
-        "goTemplate": True,
-        "generators": list(generators) or [listed("env", "dev", "prod")],
-        "template": {"metadata": {"name": name + "-{{ .env }}"}, "spec": application_spec()},
-    }
-    return manifest("argoproj.io/v1alpha1", "ApplicationSet", namespace, name, spec=spec)
+    """A set with Go templates, in which each row's `env` gives one Application."""
+    item = objects.application_set(name, namespace, listed("env", "dev", "prod"))
+    spec = item["spec"]
+    spec["goTemplate"] = True
+    spec["generators"] = list(generators) or spec["generators"]
+    spec["template"]["metadata"]["name"] = name + "-{{ .env }}"
+    return item
 
 
 def controlled(item):
