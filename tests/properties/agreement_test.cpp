@@ -17,13 +17,19 @@ using document::Value;
 using generate::review_of;
 using Lines = std::multiset<std::string>;
 
+std::string line_for(std::string_view severity, std::string_view rule, std::string_view path,
+                     std::string_view message) {
+  // Only the plugin has flags to suggest for what it could not check.
+  return fmt::format("{}[{}] {}: {}", severity, rule, path, rule == "unchecked-restriction" ? "" : message);
+}
+
 // The webhook keeps notes to itself.
 Lines faults_in_report(const Value& report) {
   Lines lines;
   for (const auto& each : report["findings"].items()) {
     if (each["severity"] == "note") continue;
-    lines.insert(fmt::format("{}[{}] {}: {}", each["severity"].text(), each["rule"].text(),
-                             each["path"].text(), each["message"].text()));
+    lines.insert(
+        line_for(each["severity"].text(), each["rule"].text(), each["path"].text(), each["message"].text()));
   }
   return lines;
 }
@@ -32,8 +38,7 @@ Lines faults_in_decision(const webhook::Decision& decision) {
   Lines lines;
   for (const auto* findings : {&decision.refused, &decision.tolerated}) {
     for (const auto& each : *findings) {
-      lines.insert(
-          fmt::format("{}[{}] {}: {}", name_of(each.severity), each.rule, each.path.dotted(), each.message));
+      lines.insert(line_for(name_of(each.severity), each.rule, each.path.dotted(), each.message));
     }
   }
   return lines;

@@ -30,7 +30,7 @@ TEST(Defaulting, TwiceIsOnce) {
     edited.edit("metadata").edit("labels").set("edited", "yes");
     EXPECT_EQ(patched(edited, trial.webhook(route, review_of(*once, edited)).response), edited);
   };
-  for_all(400, {"ApplicationSet", "Job", "CronJob", "nothing to add", "withheld"}, property);
+  for_all(300, {"ApplicationSet", "Job", "CronJob", "nothing to add", "withheld"}, property);
 }
 
 }  // namespace

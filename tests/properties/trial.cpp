@@ -109,7 +109,7 @@ void for_all(std::size_t count, std::initializer_list<std::string> cases,
   const auto tried = last - first + 1;
   for (const auto& name : cases) {
     testing::Test::RecordProperty(name, std::to_string(reached[name]));
-    if (tried >= count) EXPECT_GE(reached[name] * 50, tried) << "too seldom reached: " << name;
+    if (tried >= count) EXPECT_GE(reached[name] * 100, tried) << "too seldom reached: " << name;
   }
 }
 

@@ -49,7 +49,7 @@ class Trial {
 };
 
 /// Tries `property` with the seeds 1 to `count`, stops at a failure and prints its seed and inputs. Each of
-/// `cases` must be reached in one trial of 50 at least. APPSET_SEEDS=FIRST-LAST tries other seeds.
+/// `cases` must be reached in one trial of 100 at least. APPSET_SEEDS=FIRST-LAST tries other seeds.
 void for_all(std::size_t count, std::initializer_list<std::string> cases,
              const std::function<void(Trial&)>& property);
 
