@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <set>
 #include <string>
 
@@ -44,13 +45,19 @@ Lines faults_in_decision(const webhook::Decision& decision) {
   return lines;
 }
 
+bool is_of_misspelt_group(const std::string& fault) {
+  return fault.starts_with("error[unknown-kind] apiVersion:");
+}
+
 TEST(PluginAndWebhook, FindTheSameFaults) {
   const auto property = [](Trial& trial) {
     const auto object = generate::any_object(trial.dice());
     trial.write(to_yaml(object));
     const auto outcome = trial.plugin({"validate"});
-    const auto [response, decision] = trial.webhook("/validate", review_of({}, object));
     const auto faults = faults_in_report(outcome.json());
+    // The API server refuses these itself. One that reaches the webhook is of a group that really exists.
+    if (std::ranges::any_of(faults, is_of_misspelt_group)) return;
+    const auto [response, decision] = trial.webhook("/validate", review_of({}, object));
     EXPECT_EQ(faults, faults_in_decision(decision));
     EXPECT_EQ(outcome.json()["unchecked"].items().size(), decision.unchecked.size());
 
