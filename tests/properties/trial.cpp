@@ -72,8 +72,9 @@ std::string Trial::read() const {
 plugin::Outcome Trial::plugin(std::vector<std::string> arguments) const {
   const auto subject = folder_.path() + "/subject.yaml";
   if (arguments.front() == "validate") arguments.push_back(subject);
+  // Of two objects that clash, the one whose file has the later name is reported.
   arguments.insert(arguments.end(),
-                   {"-f", folder_.write("surroundings.json", surroundings_text()), "-f", subject, "--policy",
+                   {"-f", folder_.write("existing.json", surroundings_text()), "-f", subject, "--policy",
                     folder_.write("policy.json", to_json(policy_)), "-o", "json"});
   auto outcome = plugin::appset(std::move(arguments));
   EXPECT_LE(outcome.status, 1) << outcome.err;
