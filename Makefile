@@ -11,12 +11,13 @@ FUZZERS ?= document template review kubeconfig glob
 
 CONFORM := ../shared/tools/conform.py
 CONFORM_SUITES := objects objects-admission render corpus rules rules-admission paths verdicts changes health tree rollout doctor churn
+TSAN_TESTS := faults live_world deletion cert server
 
 export APPSET_BIN
 export PATH := $(CURDIR)/build/tools/bin:$(PATH)
 export CMAKE_BUILD_PARALLEL_LEVEL ?= $(shell nproc)
 
-.PHONY: build demo test unit fuzz e2e packages conform dist dist-test bench lint format setup clean
+.PHONY: build demo test unit fuzz e2e tsan packages conform dist dist-test bench lint format setup clean
 .NOTPARALLEL:
 
 build:
@@ -60,6 +61,18 @@ packages: dist
 dist-test: dist
 	@$(SETUP) cluster e2e krew
 	$(PYTHON) -m pytest tests/dist $(PYTEST_FLAGS)
+
+# The tests in which the webhook's threads meet. A report fails it even if it came from a process that was killed.
+tsan: build
+	@$(SETUP) unit cluster e2e
+	cmake --preset tsan
+	cmake --build --preset tsan
+	ln -sf ../../bin/kubectl-appset build/tsan/bin/
+	rm -f build/tsan/report.*
+	APPSET_BIN=build/tsan/bin APPSET_SANITIZED=1 APPSET_FAULTS=build/tsan/faults.json \
+	  TSAN_OPTIONS="log_path=$(CURDIR)/build/tsan/report suppressions=$(CURDIR)/tests/races.supp" \
+	  $(PYTHON) -m pytest $(wildcard $(TSAN_TESTS:%=tests/e2e/test_%*.py)) $(PYTEST_FLAGS); \
+	  status=$$?; if cat build/tsan/report.* 2>/dev/null; then exit 1; fi; exit $$status
 
 conform: $(PROGRAMS)
 ifeq ($(wildcard $(CONFORM)),)

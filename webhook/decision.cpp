@@ -43,10 +43,19 @@ bool is_restricted_though_owned(const Review& review, const rules::Policy& polic
   return (settings.restrictions.enforce_on_generated || !by_controller) && writes_content(review);
 }
 
+rules::Verdict judge_within(RenderBudget* budget, const model::Object& object,
+                            const rules::Context& context) {
+  if (!budget) return rules::judge(object, context);
+  // Compiling one jq path takes milliseconds.
+  if (object.role() == model::Role::settings) budget->refuse_hurry();
+  return rules::judge(object, context, model::Standing::whole, [budget] { budget->check_time(); });
+}
+
 // The old object is judged only if something is at stake, which is seldom.
-void excuse_old_errors(const Review& review, const rules::Context& context, std::vector<Finding>& findings) {
+void excuse_old_errors(const Review& review, const rules::Context& context, RenderBudget* budget,
+                       std::vector<Finding>& findings) {
   if (!review.old_object || std::ranges::none_of(findings, &Finding::blocks)) return;
-  const auto before = rules::judge(*review.old_object, context).findings;
+  const auto before = judge_within(budget, *review.old_object, context).findings;
   const auto inherited = inherited_errors({*review.old_object, before}, {*review.object, findings});
   for (std::size_t index = 0; index < findings.size(); ++index) {
     if (inherited[index]) findings[index].blocks = false;
@@ -68,12 +77,12 @@ Decision decide_write(const Review& review, const rules::Policy& policy, const W
   rules::Context context{view.world ? *view.world : unknown_world(), policy, /*at_admission=*/true};
   if (view.share)
     context.renderer = [&](const model::Object& set) { return view.share->render(set, context.world); };
-  auto verdict = rules::judge(*review.object, context);
+  auto verdict = judge_within(view.share, *review.object, context);
   if (!review.object->controller().is_null()) {
     std::erase_if(verdict.findings,
                   [](const Finding& each) { return !rules::find_rule(each.rule)->is_restriction; });
   }
-  excuse_old_errors(review, context, verdict.findings);
+  excuse_old_errors(review, context, view.share, verdict.findings);
 
   Decision decision{.unchecked = std::move(verdict.unchecked)};
   for (auto& finding : verdict.findings) {

@@ -21,7 +21,7 @@ struct WorldView {
   /// Completes "judged alone, because ...".
   std::string missing_because;
   /// What this review may spend on rendering. Null means the bounds of the plugin.
-  RenderBudget::Share* share = nullptr;
+  RenderBudget* share = nullptr;
   /// The cluster serves no Applications, so it has none to lose.
   bool lacks_application_crd = false;
 };

@@ -119,8 +119,12 @@ CLI::App* add_serve(CLI::App& app, webhook::ServeOptions& options) {
       ->excludes("--state");
   command->add_option("--metrics-listen", options.metrics_listen, "Where to serve /metrics, over plain HTTP")
       ->type_name("HOST:PORT");
-  command->add_option("--threads", options.threads, "How many requests to judge at once")
+  command->add_option("--threads", options.threads, "How many threads serve connections")
       ->check(CLI::Range(1, 256))
+      ->capture_default_str();
+  command
+      ->add_option("--request-memory-mib", options.request_memory_mib, "The memory for all requests together")
+      ->check(CLI::Range(32, 1 << 20))
       ->capture_default_str();
   command->add_option("--drain-seconds", options.drain_seconds, "How long to go on serving after SIGTERM")
       ->check(CLI::Range(0, 3600))

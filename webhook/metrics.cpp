@@ -20,6 +20,7 @@ using prometheus::Histogram;
 constexpr std::array<std::string_view, 2> route_names = {"validate", "mutate"};
 constexpr std::array<std::string_view, 7> outcome_names = {
     "allowed", "warned", "denied", "would_deny", "defaulted", "would_default", "failed"};
+constexpr std::array<std::string_view, 4> overload_names = {"memory", "backlog", "time", "shed"};
 constexpr std::array operations = {Operation::create, Operation::update, Operation::remove,
                                    Operation::connect};
 
@@ -65,6 +66,14 @@ struct Metrics::Families {
                                            "Connections that failed or ran out of time.");
   Gauge& open_connections =
       add(prometheus::BuildGauge(), "open_connections", "Connections open now.").Add({});
+  Counter& deferrals = add(prometheus::BuildCounter(), "deferred_reviews_total",
+                           "Reviews too large or costly to judge at once.")
+                           .Add({});
+  Family<Counter>& overloads = add(prometheus::BuildCounter(), "overloads_total",
+                                   "Requests and connections given up, so that others could be served.");
+  Gauge& request_memory = add(prometheus::BuildGauge(), "request_memory_bytes",
+                              "What connections and deferred reviews hold of the budget.")
+                              .Add({});
   Family<Counter>& loads =
       add(prometheus::BuildCounter(), "loads_total", "Attempts to load the certificate or the policy.");
   Family<Gauge>& last_load =
@@ -89,6 +98,7 @@ std::string_view name_of(Outcome outcome) {
 Metrics::Metrics() : families_(std::make_unique<Families>()) {
   const Histogram::BucketBoundaries seconds = {0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01,
                                                0.025,  0.05,    0.1,    0.25,  1,      5};
+  for (const auto cause : overload_names) families_->overloads.Add({{"cause", std::string(cause)}});
   for (const auto route : {Route::validate, Route::mutate}) {
     families_->duration_series[index_of(route)] =
         &families_->durations.Add({{"route", std::string(name_of(route))}}, seconds);
@@ -130,6 +140,18 @@ void Metrics::count_connection_errors(std::string_view cause, std::size_t count)
 
 void Metrics::set_open_connections(std::size_t count) {
   families_->open_connections.Set(static_cast<double>(count));
+}
+
+void Metrics::count_deferral() {
+  families_->deferrals.Increment();
+}
+
+void Metrics::count_overload(Overload cause) {
+  families_->overloads.Add({{"cause", std::string(overload_names.at(index_of(cause)))}}).Increment();
+}
+
+void Metrics::set_request_memory(std::size_t bytes) {
+  families_->request_memory.Set(static_cast<double>(bytes));
 }
 
 void Metrics::count_load(std::string_view subject, bool succeeded) {

@@ -18,6 +18,8 @@ namespace appset::webhook {
 
 enum class Route { validate, mutate };
 enum class Outcome { allowed, warned, denied, would_deny, defaulted, would_default, failed };
+/// Why a request or a connection was given up.
+enum class Overload { memory, backlog, time, shed };
 
 std::string_view name_of(Route route);
 std::string_view name_of(Outcome outcome);
@@ -34,6 +36,9 @@ class Metrics {
   void count_http_error(unsigned status);
   void count_connection_errors(std::string_view cause, std::size_t count = 1);
   void set_open_connections(std::size_t count);
+  void count_deferral();
+  void count_overload(Overload cause);
+  void set_request_memory(std::size_t bytes);
   void count_load(std::string_view subject, bool succeeded);
   void set_certificate_expiry(text::Time expiry);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <exception>
+#include <functional>
 #include <span>
 #include <utility>
 
@@ -10,6 +11,7 @@
 
 #include "text/strings.hpp"
 #include "webhook/log.hpp"
+#include "webhook/triage.hpp"
 
 namespace appset::webhook {
 namespace {
@@ -98,7 +100,10 @@ HttpResponse Routes::serve(const HttpRequest& request) {
   if (request.method != "POST") return refusal(405, "use POST");
   if (!is_json(request.content_type)) return refusal(415, "the Content-Type must be application/json");
   try {
-    return serve_review(request, validating ? Route::validate : Route::mutate);
+    const auto attempt = [&](RenderBudget& budget) {
+      return serve_review(request, validating ? Route::validate : Route::mutate, budget);
+    };
+    return triage(request, metrics_, std::cref(attempt));
   } catch (const MalformedReview& error) {
     log::warning("malformed review", {{"cause", error.what()}});
     return refusal(400, error.what());
@@ -121,7 +126,7 @@ HttpResponse Routes::serve_probe(const HttpRequest& request) const {
   return {200, "ok\n"};
 }
 
-HttpResponse Routes::serve_review(const HttpRequest& request, Route route) {
+HttpResponse Routes::serve_review(const HttpRequest& request, Route route, RenderBudget& budget) {
   const auto began = std::chrono::steady_clock::now();
   const auto review = read_review(request.body);
   if (asks_for_facts(review)) {
@@ -131,8 +136,8 @@ HttpResponse Routes::serve_review(const HttpRequest& request, Route route) {
   }
   Result result{};
   try {
-    result =
-        route == Route::validate ? validate(review) : mutate(review, request.path == labelled_namespace_path);
+    result = route == Route::validate ? validate(review, budget)
+                                      : mutate(review, request.path == labelled_namespace_path);
   } catch (const std::exception& error) {
     result = {answer_after_crash(review, mode_), Outcome::failed};
     log_review(review, route, result.outcome, {{"cause", error.what()}});
@@ -145,10 +150,9 @@ HttpResponse Routes::serve_review(const HttpRequest& request, Route route) {
   return {200, write_review(review.uid, result.answer), "application/json"};
 }
 
-Routes::Result Routes::validate(const Review& review) {
-  RenderBudget::Share share(render_budget_);
+Routes::Result Routes::validate(const Review& review, RenderBudget& budget) {
   auto view = surroundings_.view();
-  view.share = &share;
+  view.share = &budget;
   const auto in_force = policy();
   auto decision = decide(review, *in_force, view);
   if (guard_) decision.deletion = guard_->judge(review, *in_force, view);

@@ -48,8 +48,8 @@ class Routes {
 
   std::shared_ptr<const rules::Policy> policy() const;
   HttpResponse serve_probe(const HttpRequest& request) const;
-  HttpResponse serve_review(const HttpRequest& request, Route route);
-  Result validate(const Review& review);
+  HttpResponse serve_review(const HttpRequest& request, Route route, RenderBudget& budget);
+  Result validate(const Review& review, RenderBudget& budget);
   Result mutate(const Review& review, bool labelled_namespace);
 
   Mode mode_;
@@ -57,7 +57,6 @@ class Routes {
   Metrics& metrics_;
   DeletionGuard* guard_;
   Self self_;
-  RenderBudget render_budget_;
   std::atomic<bool> draining_ = false;
   mutable std::mutex policy_mutex_;
   std::shared_ptr<const rules::Policy> policy_ = std::make_shared<const rules::Policy>();

@@ -100,7 +100,7 @@ void serve(const ServeOptions& options, std::string_view version) {
                          metrics});
   }
 
-  Server server(options.threads, {}, metrics);
+  Server server(options.threads, {.memory_bytes = std::size_t{options.request_memory_mib} << 20}, metrics);
   log::Fields started = {{"version", version}, {"mode", name_of(options.mode)}, {"threads", options.threads}};
   const auto reviews = [&](const HttpRequest& request) { return routes.serve(request); };
   started.push_back({"listen", server.listen(options.listen, reviews, &certificates.identity())});

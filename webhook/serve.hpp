@@ -17,6 +17,7 @@ struct ServeOptions {
   std::string policy;  ///< Empty for the built-in one.
   Mode mode = Mode::enforce;
   unsigned threads = 2;
+  unsigned request_memory_mib = 256;
   std::vector<std::string> state;
   std::string kubeconfig;  ///< Empty for the Pod's own cluster.
   std::vector<std::string> argo_namespaces;

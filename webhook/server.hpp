@@ -22,9 +22,14 @@ struct ServerLimits {
   std::chrono::milliseconds handshake = std::chrono::seconds(10);
   /// From a request's first byte to its answer's last. No webhook's timeout can be longer.
   std::chrono::milliseconds request = std::chrono::seconds(30);
+  /// How long a deferred request may wait for a worker. After five seconds most callers have given up.
+  std::chrono::milliseconds backlog = std::chrono::seconds(4);
+  /// For all requests together: their connections, their bodies, and the room that handlers are given.
+  std::size_t memory_bytes = std::size_t{256} << 20;
 };
 
-/// HTTP/1.1 on a pool of threads, with a coroutine for each connection. It knows nothing of admission.
+/// HTTP/1.1 on one event loop a thread, with workers for the requests that a handler defers. It knows nothing
+/// of admission.
 class Server {
  public:
   Server(unsigned threads, const ServerLimits& limits, Metrics& metrics);

@@ -72,10 +72,11 @@ void judge_template(const Subject& set, Tally& tally) {
   });
 }
 
-void judge_applications(const Subject& set, Tally& tally) {
+void judge_applications(const Subject& set, Tally& tally, const std::function<void()>& checkpoint) {
   const auto self_contained = made_of_lists(set.generators);
   std::size_t number = 0;
   for (const auto& generated : set.rendered->applications) {
+    if (checkpoint) checkpoint();
     const auto object = model::Object::borrowing(generated.object);
     const bool in_doubt = !generated.unknown_fields.empty();
     const Subject application(object, set, {.number = ++number, .unrendered = in_doubt, .partial = in_doubt});
@@ -96,13 +97,14 @@ void report_unexplained_failure(const Subject& set, Tally& tally) {
   tally.add(*find_rule("generation-failure"), {problem_from(set, failures.front())});
 }
 
-Verdict judge_set(const model::Object& object, const Context& context, model::Standing standing) {
+Verdict judge_set(const model::Object& object, const Context& context, model::Standing standing,
+                  const std::function<void()>& checkpoint) {
   const auto rendered = context.render(object);
   const Subject set(object, context, standing, &rendered);
   Tally tally(set);
   judge_written(set, tally);
   judge_template(set, tally);
-  judge_applications(set, tally);
+  judge_applications(set, tally, checkpoint);
   report_unexplained_failure(set, tally);
   Verdict verdict{tally.findings(), {}};
   for (const auto& unknown : rendered.unknowns) {
@@ -115,8 +117,9 @@ Verdict judge_set(const model::Object& object, const Context& context, model::St
 
 }  // namespace
 
-Verdict judge(const model::Object& object, const Context& context, model::Standing standing) {
-  if (object.role() == Role::application_set) return judge_set(object, context, standing);
+Verdict judge(const model::Object& object, const Context& context, model::Standing standing,
+              const std::function<void()>& checkpoint) {
+  if (object.role() == Role::application_set) return judge_set(object, context, standing, checkpoint);
   const Subject subject(object, context, standing);
   Tally tally(subject);
   judge_written(subject, tally);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -16,8 +17,10 @@ struct Verdict {
   std::vector<std::string> unchecked;
 };
 
-/// Runs every rule, under the policy and the object's own `appset-guard.io/ignore`.
+/// Runs every rule, under the policy and the object's own `appset-guard.io/ignore`. `checkpoint` is called
+/// before each Application of a set, and may throw to give up.
 Verdict judge(const model::Object& object, const Context& context,
-              model::Standing standing = model::Standing::whole);
+              model::Standing standing = model::Standing::whole,
+              const std::function<void()>& checkpoint = {});
 
 }  // namespace appset::rules

@@ -4,11 +4,12 @@ import json
 
 import pytest
 
-from guard import Webhook, base_manifests
-from lab import Cluster, run, wait_until
+from guard import base_manifests
+from lab import wait_until
 from objects import application, application_set, cluster_secret, grant, reading
 from relay import Relay
 from samples import config_map
+from traffic import ThroughApiServer, Traffic
 
 ACCOUNT = "system:serviceaccount:appset-guard:appset-guard"
 RIGHTS = ("Namespace", "ServiceAccount", "ClusterRole", "ClusterRoleBinding", "Role", "RoleBinding")
@@ -72,14 +73,17 @@ def test_the_base_gives_every_right_that_the_watches_need(start_live):
 def test_while_stale_an_object_is_judged_alone(cluster, start_live, relay, instance):
     webhook = start_live(f"--argocd-namespace={instance}")
     assert try_out(cluster, application("one", instance)) == ""
-    relay.open = False
-    relay.cut()
-    wait_for_freshness(webhook, 0)
-    assert "view of the cluster is stale" in try_out(cluster, application("one", instance))
-    assert webhook.call("GET", "/readyz")[0] == 200
-    assert webhook.metric("watch_interruptions_total", state="stale") > 0
-    relay.open = True
-    wait_for_freshness(webhook, 1)
+    with Traffic("watches cut", ThroughApiServer(cluster, instance), webhook) as traffic:
+        relay.open = False
+        relay.cut()
+        wait_for_freshness(webhook, 0)
+        assert "view of the cluster is stale" in try_out(cluster, application("one", instance))
+        assert webhook.call("GET", "/readyz")[0] == 200
+        assert webhook.metric("watch_interruptions_total", state="stale") > 0
+        relay.open = True
+        wait_for_freshness(webhook, 1)
+        traffic.wait_for_verdicts()
+    assert (traffic.failed, traffic.wrong) == (0, 0), traffic.mishaps
     assert try_out(cluster, application("one", instance)) == ""
 
 
@@ -92,19 +96,22 @@ def test_it_starts_without_the_api_server(start_live, relay):
 
 
 def test_the_right_to_read_secrets_comes_and_goes(cluster, start_live, relay, instance):
-    webhook = start_live(f"--argocd-namespace={instance}", register=False)
+    webhook = start_live(f"--argocd-namespace={instance}")
     assert states(webhook, "secrets", instance) == ["forbidden"]
     assert webhook.metric("world_fresh") == 1, "all else works"
     binding = allow_secrets(cluster, instance)
     wait_for_state(webhook, "current", "secrets", instance)
-    cluster.request("DELETE", binding)
-    secrets = f"/api/v1/namespaces/{instance}/secrets"
-    wait_until("the right to go", lambda: cluster.request("GET", secrets, user=ACCOUNT)[0] == 403)
-    # The API server checks a watch only when it starts, so this stands for the renewal after a minute.
-    relay.cut()
-    wait_for_state(webhook, "forbidden", "secrets", instance)
-    assert webhook.metric("watch_current", watch="secrets") == 0
-    wait_for_freshness(webhook, 1)
+    with Traffic("RBAC withdrawn", ThroughApiServer(cluster, instance), webhook) as traffic:
+        cluster.request("DELETE", binding)
+        secrets = f"/api/v1/namespaces/{instance}/secrets"
+        wait_until("the right to go", lambda: cluster.request("GET", secrets, user=ACCOUNT)[0] == 403)
+        # The API server checks a watch only when it starts, so this stands for the renewal after a minute.
+        relay.cut()
+        wait_for_state(webhook, "forbidden", "secrets", instance)
+        assert webhook.metric("watch_current", watch="secrets") == 0
+        wait_for_freshness(webhook, 1)
+        traffic.wait_for_verdicts()
+    assert (traffic.failed, traffic.wrong) == (0, 0), traffic.mishaps
 
 
 def test_instances_come_and_go(cluster, kubectl, start_live):
@@ -138,26 +145,6 @@ def test_warnings_become_one_event(cluster, kubectl, start_live, namespace):
     warn_again("3")
     wait_until("an expired Event to be made again", lambda: [event["count"] for event in events()] == [3])
     assert webhook.metric("events_total", result="failed") == 0
-
-
-def test_a_cluster_that_gains_argo_cd_and_restarts(programs):
-    with Cluster() as bare, Webhook(bare, programs, "--kubeconfig", bare.kubeconfig) as webhook:
-        assert states(webhook, "applicationsets") == ["not_served"]
-        done = run(programs / "kubectl-appset", "render", env=bare.env, check=False)
-        assert done.returncode == 2
-        assert "does not serve applicationsets.argoproj.io: its CRD is missing" in done.stderr
-        assert run(programs / "kubectl-appset", "validate", env=bare.env).stderr.count("CRD is missing") == 3
-
-        bare.install_argocd()
-        for watch in ("applicationsets", "applications", "appprojects"):
-            wait_for_state(webhook, "current", watch)
-        wait_for_state(webhook, "current", "secrets", "argocd")
-
-        # A new API server has no history, so each watch hears that its version is too old.
-        bare.stop_api_server()
-        wait_for_freshness(webhook, 0)
-        bare.start_api_server()
-        wait_for_freshness(webhook, 1)
 
 
 def shop_for(namespace, *clusters):

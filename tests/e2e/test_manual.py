@@ -55,7 +55,7 @@ def wait_until_called(node):
         wait_until("the API server to call the webhook", called)
 
 
-@pytest.mark.parametrize("page", ["getting-started", "enforcing"])
+@pytest.mark.parametrize("page", ["getting-started", "enforcing", "operating"])
 def test_the_commands_of_a_page_work_in_order(node, checkout, page):
     tool("helm")
     if page != "getting-started":

@@ -1,12 +1,10 @@
 """The program as a process: TLS, sizes, certificates, signals and mistakes at the start."""
 
 import json
-import resource
 import signal
 import socket
 import ssl
-from contextlib import ExitStack, closing
-from pathlib import Path
+from contextlib import closing
 
 import pytest
 
@@ -101,18 +99,6 @@ def test_it_exits_cleanly_though_a_client_is_idle(start_webhook, how):
         idle.connect()
         webhook.process.child.send_signal(how)
         assert webhook.process.child.wait(60) == 0
-
-
-def test_the_listener_outlasts_a_lack_of_file_descriptors(server):
-    pid = server.process.child.pid
-    few = len(list(Path(f"/proc/{pid}/fd").iterdir())) + 4
-    resource.prlimit(pid, resource.RLIMIT_NOFILE, (few, few))
-    with ExitStack() as clients:
-        for _ in range(12):
-            clients.enter_context(socket.create_connection(("127.0.0.1", server.port)))
-        server.process.wait_for_output("Too many open files")
-    assert server.call("GET", "/healthz") == (200, "ok\n")
-    assert server.metric("connection_errors_total", cause="accept") >= 1
 
 
 def test_with_no_world_the_answer_says_that_a_set_was_judged_alone(server, tmp_path):

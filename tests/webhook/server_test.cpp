@@ -3,7 +3,9 @@
 #include <array>
 #include <csignal>
 #include <latch>
+#include <list>
 #include <optional>
+#include <semaphore>
 #include <stdexcept>
 #include <string>
 #include <thread>
@@ -56,6 +58,13 @@ class Client {
     return received;
   }
 
+  std::size_t count_the_rest() {
+    std::array<char, 16384> block{};
+    std::size_t total = 0;
+    for (std::size_t size = 0; BIO_read_ex(stream_, block.data(), block.size(), &size) == 1;) total += size;
+    return total;
+  }
+
  private:
   certs::Owned<SSL_CTX> context_{SSL_CTX_new(TLS_client_method())};
   BIO* stream_;
@@ -67,7 +76,9 @@ std::string post(std::string_view body) {
 }
 
 HttpResponse echo(const HttpRequest& request) {
-  if (request.body == "throw") throw std::logic_error("broken on purpose");
+  if (request.body.starts_with("later") && request.room.hurried) return {.deferral = Deferral{"tenant", 1}};
+  if (request.body == "greedy") return {.deferral = Deferral{"tenant", request.room.most_bytes + 1}};
+  if (request.body.ends_with("throw")) throw std::logic_error("broken on purpose");
   return {200, fmt::format("{} {} <{}>", request.method, request.path, request.body)};
 }
 
@@ -145,13 +156,58 @@ TEST_F(Serving, EndsAnIdleConnectionWithoutCallingItAFault) {
 
 TEST_F(Serving, OutlastsAHandlerThatThrows) {
   const auto address = start();
-  Client unlucky(address);
-  unlucky.send(post("throw"));
-  EXPECT_EQ(unlucky.receive(), "");
+  for (const auto* body : {"throw", "later throw"}) {
+    Client unlucky(address);
+    unlucky.send(post(body));
+    EXPECT_EQ(unlucky.receive(), "");
+  }
   Client next(address);
   next.send(post("next"));
   EXPECT_THAT(next.receive(">"), EndsWith("<next>"));
-  EXPECT_THAT(final_metrics(), HasSubstr(R"(connection_errors_total{cause="internal"} 1)"));
+  EXPECT_THAT(final_metrics(), HasSubstr(R"(connection_errors_total{cause="internal"} 2)"));
+}
+
+TEST_F(Serving, AnswersADeferredRequestInItsPlace) {
+  Client client(start());
+  client.send(post("later") + post("greedy") + post("next"));
+  EXPECT_THAT(client.receive("<next>"), testing::ContainsRegex("<later>HTTP/1.1 503.*<next>"));
+  EXPECT_THAT(final_metrics(), HasSubstr(R"(overloads_total{cause="memory"} 1)"));
+}
+
+TEST_F(Serving, TurnsAwayWhatWaitsTooLongForAWorker) {
+  std::counting_semaphore<2> begun(0);
+  std::latch released(1);
+  const auto address = start({.backlog = 500ms}, [&](const HttpRequest& request) {
+    if (!request.room.hurried) {
+      begun.release();
+      released.wait();
+    }
+    return echo(request);
+  });
+  std::list<Client> running;
+  for (int count = 0; count < 2; ++count) {
+    running.emplace_back(address).send(post("later"));
+    begun.acquire();
+  }
+  Client third(address);
+  third.send(post("later"));
+  EXPECT_THAT(third.receive("waiting"), StartsWith("HTTP/1.1 429"));
+  third.send(post("at once"));
+  EXPECT_THAT(third.receive(">"), EndsWith("<at once>"));
+  released.count_down();
+  for (auto& client : running) EXPECT_THAT(client.receive(">"), EndsWith("<later>"));
+  server.reset();
+}
+
+TEST_F(Serving, SendsAnAnswerThatNoSocketHoldsButRefusesABodyBeyondItsMemory) {
+  Client client(start({.memory_bytes = std::size_t{64} << 20}));
+  const std::string large(8'000'000, 'x');
+  client.send(post(large) + "GET /last HTTP/1.0\r\n\r\n");
+  EXPECT_GT(client.count_the_rest(), large.size());
+
+  Client greedy(server->listen("127.0.0.1:0", echo), Client::Layer::tcp);
+  greedy.send(post(large + large + large));
+  EXPECT_THAT(greedy.receive(), StartsWith("HTTP/1.1 503"));
 }
 
 TEST_F(Serving, DrainsByAnsweringAndThenClosing) {

@@ -15,14 +15,13 @@ using model::Role;
 
 Survey survey(const model::World& world, const rollout::Options& options, rollout::Persistence& persistence,
               rollout::Instant now) {
-  RenderBudget budget;
   std::vector<std::string> signs;
   std::map<std::string, Stall> blockers;
   for (const auto& set : world.all(Role::application_set)) {
     if (model::Steps(*set).empty()) continue;
     // Only in a failing set can an Application be missing for long, so the others are spared a render.
     std::optional<render::Result> generated;
-    if (rollout::is_failing(*set)) generated = RenderBudget::Share(budget).render(*set, world);
+    if (rollout::is_failing(*set)) generated = RenderBudget().render(*set, world);
     const auto assessed = rollout::assess(set, world, generated ? &*generated : nullptr, options);
     for (const auto& blocker : assessed.blockers) {
       signs.push_back(
