@@ -79,8 +79,12 @@ std::string with_lone_surrogates_replaced(std::string_view text) {
 // Strings are unescaped in place, in a copy of the text. The original tells where each token stands.
 class JsonReader {
  public:
-  JsonReader(std::string_view text, const Limits& limits)
-      : text_(text), copy_(with_lone_surrogates_replaced(text)), positions_(text), builder_(limits) {}
+  JsonReader(std::string_view text, const Limits& limits, const Sieve& sieve)
+      : text_(text),
+        copy_(with_lone_surrogates_replaced(text)),
+        positions_(text),
+        builder_(limits),
+        next_(&sieve) {}
 
   bool at_end() {
     rapidjson::SkipWhitespace(input_);
@@ -111,7 +115,9 @@ class JsonReader {
     return scalar(real, span);
   }
   bool Key(const char* text, rapidjson::SizeType size, bool) {
-    builder_.key({text, size}, quoted(text, size));
+    const auto span = quoted(text, size);
+    next_ = sieves_.back() ? sieves_.back()->below({text, size}) : nullptr;
+    if (next_) builder_.key({text, size}, span);
     return true;
   }
   // Numbers arrive as text, so these are never called.
@@ -148,19 +154,28 @@ class JsonReader {
     return span_between(first - 1, quote + 1);
   }
 
-  bool scalar(Value value, Span span) {
+  template <typename Content>
+  bool scalar(Content content, Span span) {
+    if (!next_) return true;
+    Value value(content);
     value.set_span(span);
     builder_.add(std::move(value));
     return true;
   }
 
   bool open(Value::Type type) {
-    builder_.open(type, token(1).begin);
+    const auto begin = token(1).begin;
+    if (next_) builder_.open(type, begin);
+    sieves_.push_back(next_);
     return true;
   }
 
   bool close() {
-    builder_.add(builder_.close(token(1).end));
+    const auto end = token(1).end;
+    // A list's next item has the same sieve as this one.
+    next_ = sieves_.back();
+    sieves_.pop_back();
+    if (next_) builder_.add(builder_.close(end));
     return true;
   }
 
@@ -170,12 +185,16 @@ class JsonReader {
   PositionCounter positions_;
   Builder builder_;
   std::size_t token_end_ = 0;
+  // For each open list or map, and for the next value. Null where nothing is wanted.
+  std::vector<const Sieve*> sieves_;
+  const Sieve* next_;
 };
 
 }  // namespace
 
-void read_json_values(std::string_view text, const Limits& limits, std::vector<Document>& documents) {
-  JsonReader reader(text, limits);
+void read_json_values(std::string_view text, const Limits& limits, std::vector<Document>& documents,
+                      const Sieve& sieve) {
+  JsonReader reader(text, limits, sieve);
   while (!reader.at_end()) documents.push_back(reader.next());
 }
 

@@ -30,6 +30,7 @@ Mirror::~Mirror() {
 }
 
 void Mirror::start(Feed feed, bool follows_instance) {
+  if (options_.fields) feed.query.fields = options_.fields(feed.query.resource.kind);
   auto& running = running_.emplace_back(Running{{std::move(feed)}, follows_instance});
   running.thread = std::jthread([this, &running](const std::stop_token& stop) { run(running, stop); });
 }

@@ -39,7 +39,9 @@ class Mirror {
     std::string ns;
     /// Where Argo CD is installed. If none is given: wherever its ConfigMaps are, or else its projects.
     std::vector<std::string> argo_namespaces;
-    /// Leaves out what need not be kept.
+    /// The fields to read of a kind, which must include `metadata.resourceVersion`. Null means all.
+    std::function<const document::Sieve*(std::string_view kind)> fields;
+    /// Leaves out what else need not be kept.
     std::function<void(document::Value&)> trim;
     /// After the World has changed. An object that was deleted and made again departs, then is new.
     std::function<void(const Change&)> on_change;

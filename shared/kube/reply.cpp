@@ -28,12 +28,13 @@ std::string cut_below(std::string_view json, std::size_t deepest) {
   return kept;
 }
 
-Value read_to_limit(std::string_view body) {
+Value read_to_limit(std::string_view body, const document::Sieve& sieve) {
+  const document::Limits limits;
   try {
-    return document::read_json(body);
+    return read_json(body, sieve, limits);
   } catch (const document::ReadError& error) {
     if (error.cause() != document::ReadError::Cause::limit) throw;
-    return document::read_json(cut_below(body, document::Limits{}.depth));
+    return read_json(cut_below(body, limits.depth), sieve, limits);
   }
 }
 
@@ -66,9 +67,9 @@ std::string not_served(std::string_view resource, const Config& config) {
 
 }  // namespace
 
-Value read_reply(std::string_view body) {
+Value read_reply(std::string_view body, const document::Sieve& sieve) {
   try {
-    return read_to_limit(body);
+    return read_to_limit(body, sieve);
   } catch (const document::ReadError& error) {
     throw Error(Error::Cause::unavailable,
                 fmt::format("the API server's answer is unreadable: {}", error.what()));

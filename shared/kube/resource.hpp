@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "document/sieve.hpp"
+
 namespace appset::kube {
 
 /// A kind of object, as the API serves it.
@@ -30,6 +32,8 @@ struct Query {
   std::string ns;  ///< Empty for all namespaces.
   std::string label_selector;
   std::string field_selector;
+  /// The fields to read of each object. It must outlive the query. Null means all.
+  const document::Sieve* fields = nullptr;
 
   /// `secrets in namespace "argocd"`.
   std::string describe() const;

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "document/sieve.hpp"
 #include "document/write.hpp"
 
 namespace appset::document {
@@ -45,6 +46,17 @@ TEST(ReadJson, SpansEachTokenAsItWasWritten) {
   }
   EXPECT_THAT(spanned, testing::ElementsAreArray(tokens));
   EXPECT_EQ(list.item(3), "A\n\"x");
+}
+
+TEST(ReadJson, KeepsOnlyWhatItsSieveWants) {
+  Sieve sieve;
+  sieve.add("items.name");
+  sieve.add("whole");
+  const auto sifted = [&](std::string_view json) { return to_json(read_json(json, sieve, {})); };
+  EXPECT_EQ(sifted(R"({"a": [{"name": 1}], "items": [{"name": [1], "b": {}}, 2, [{"c": 3}], {"d": 4}, 5],
+                       "e": "\"}", "whole": {"f": [{"g": null}]}, "h": 6})"),
+            R"({"items":[{"name":[1]},2,[{}],{},5],"whole":{"f":[{"g":null}]}})");
+  EXPECT_THROW(sifted(R"({"unwanted": [1,]})"), ReadError);
 }
 
 TEST(ReadYaml, RefusesWhatJsonCannotHold) {

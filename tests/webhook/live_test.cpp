@@ -13,12 +13,18 @@ namespace {
 using namespace std::chrono_literals;
 using document::read_yaml;
 
+void keep_needed_fields(document::Value& object) {
+  object = read_json(to_json(object), *needed_fields(object["kind"].text()), {});
+  drop_unneeded_metadata(object);
+}
+
 TEST(KeptFields, AnApplicationLosesItsBulk) {
   auto application = read_yaml(R"(
 kind: Application
 metadata:
   name: a
   generation: 7
+  resourceVersion: '9'
   annotations: {kubectl.kubernetes.io/last-applied-configuration: '{}', mine: x}
   ownerReferences: [{kind: ApplicationSet, name: s, controller: true, blockOwnerDeletion: true}]
 spec: {project: p, destination: {name: c}, source: {path: x}}

@@ -1,15 +1,15 @@
 #include "webhook/live/kept_fields.hpp"
 
-#include <algorithm>
-#include <string_view>
-#include <vector>
+#include <map>
+#include <ranges>
+#include <string>
 
 #include "model/keys.hpp"
-#include "text/strings.hpp"
 
 namespace appset::webhook {
 namespace {
 
+using document::Sieve;
 using document::Value;
 
 struct Kept {
@@ -24,6 +24,7 @@ constexpr Kept kept_fields[] = {
     {"", "metadata.name"},
     {"", "metadata.namespace"},
     {"", "metadata.uid"},
+    {"", "metadata.resourceVersion"},
     {"", "metadata.creationTimestamp"},
     {"", "metadata.deletionTimestamp"},
     {"", "metadata.labels"},
@@ -34,10 +35,13 @@ constexpr Kept kept_fields[] = {
     {"", "metadata.ownerReferences.uid"},
     {"", "metadata.ownerReferences.controller"},
 
-    {"ApplicationSet", "metadata.resourceVersion"},
     {"ApplicationSet", "spec"},
     {"ApplicationSet", "status.conditions"},
-    {"ApplicationSet", "status.applicationStatus"},
+    {"ApplicationSet", "status.applicationStatus.application"},
+    {"ApplicationSet", "status.applicationStatus.status"},
+    {"ApplicationSet", "status.applicationStatus.step"},
+    {"ApplicationSet", "status.applicationStatus.lastTransitionTime"},
+    {"ApplicationSet", "status.applicationStatus.targetRevisions"},
 
     {"Application", "spec.project"},
     {"Application", "spec.destination"},
@@ -62,59 +66,35 @@ constexpr Kept kept_fields[] = {
     {"Secret", "data"},
 };
 
-/// A field, and those below it that are kept. With none, all are.
-struct Field {
-  std::string_view name;
-  std::vector<Field> below;
-
-  Field& add(std::string_view child) {
-    const auto found = std::ranges::find(below, child, &Field::name);
-    return found == below.end() ? below.emplace_back(Field{child}) : *found;
-  }
-
-  const Field* find(std::string_view child) const {
-    const auto found = std::ranges::find(below, child, &Field::name);
-    return found == below.end() ? nullptr : &*found;
-  }
-};
-
-Field fields_by_kind() {
-  Field kinds;
+std::map<std::string_view, Sieve> sieves_by_kind() {
+  std::map<std::string_view, Sieve> sieves;
   for (const auto& kept : kept_fields) {
-    if (!kept.kind.empty()) kinds.add(kept.kind);
+    if (!kept.kind.empty()) sieves[kept.kind].add(kept.path);
   }
-  for (auto& root : kinds.below) {
-    for (const auto& [kind, path] : kept_fields) {
-      if (!kind.empty() && kind != root.name) continue;
-      auto* field = &root;
-      for (const auto step : text::split(path, '.')) field = &field->add(step);
+  for (auto& sieve : sieves | std::views::values) {
+    for (const auto& kept : kept_fields) {
+      if (kept.kind.empty()) sieve.add(kept.path);
     }
   }
-  return kinds;
-}
-
-void keep(Value& value, const Field& field) {
-  if (field.below.empty()) return;
-  if (value.is_list()) {
-    for (auto& item : value.edit_items()) keep(item, field);
-  } else if (value.is_map()) {
-    auto& members = value.edit_members();
-    std::erase_if(members, [&](const document::Member& member) { return !field.find(member.key); });
-    members.shrink_to_fit();
-    for (auto& member : members) keep(member.value, *field.find(member.key));
-  }
+  return sieves;
 }
 
 }  // namespace
 
-void keep_needed_fields(Value& object) {
-  static const auto kinds = fields_by_kind();
-  const auto* fields = kinds.find(object["kind"].text());
-  if (!fields) return;
-  keep(object, *fields);
+const Sieve* needed_fields(std::string_view kind) {
+  static const auto sieves = sieves_by_kind();
+  const auto found = sieves.find(kind);
+  return found == sieves.end() ? nullptr : &found->second;
+}
+
+void drop_unneeded_metadata(Value& object) {
+  const std::string kind(object["kind"].text());
+  auto& metadata = object.edit("metadata");
   // It repeats the whole object. On a cluster Secret it is a parameter of the clusters generator.
-  auto* annotations = object.edit("metadata").find("annotations");
-  if (annotations && fields->name != "Secret") annotations->erase(model::keys::last_applied);
+  auto* annotations = metadata.find("annotations");
+  if (annotations && kind != "Secret") annotations->erase(model::keys::last_applied);
+  // Only the watch needed it.
+  if (kind == "Application" && metadata.erase("resourceVersion")) metadata.edit_members().shrink_to_fit();
 }
 
 }  // namespace appset::webhook

@@ -1,10 +1,17 @@
 #pragma once
 
+#include <string_view>
+
+#include "document/sieve.hpp"
 #include "document/value.hpp"
 
 namespace appset::webhook {
 
-/// Cuts a watched object down to the fields that the webhook reads. Most of an Application is its status.
-void keep_needed_fields(document::Value& object);
+/// The fields that the webhook reads of a watched kind. Most of an Application is a status that it never
+/// does.
+const document::Sieve* needed_fields(std::string_view kind);
+
+/// For what a sieve cannot leave out.
+void drop_unneeded_metadata(document::Value& object);
 
 }  // namespace appset::webhook

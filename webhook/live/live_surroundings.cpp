@@ -16,7 +16,8 @@ LiveSurroundings::LiveSurroundings(kube::Config config, Options options, Metrics
       events_(client_, [this](std::string_view result) { metrics_.count_event(result); }),
       mirror_(client_, world_,
               {.argo_namespaces = std::move(options.argo_namespaces),
-               .trim = keep_needed_fields,
+               .fields = needed_fields,
+               .trim = drop_unneeded_metadata,
                .on_change = std::move(options.on_change),
                .on_sync = [this](const kube::FeedStatus& status) { tell_sync(status); },
                .on_fresh = [this](bool fresh) { tell_fresh(fresh); }}) {}

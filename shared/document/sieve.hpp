@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "document/read.hpp"
+
+namespace appset::document {
+
+/// The fields of a document that a reader wants. A sieve that names none takes all.
+class Sieve {
+ public:
+  /// Wants all at and below a dotted path, which passes through lists. Gives the sieve at its end.
+  Sieve& add(std::string_view dotted);
+  /// The sieve for a member's value, or null if that is not wanted.
+  const Sieve* below(std::string_view key) const;
+
+ private:
+  struct Field;
+  std::vector<Field> fields_;
+};
+
+struct Sieve::Field {
+  std::string key;
+  Sieve sieve;
+};
+
+/// As read_json, but what is not wanted is only checked for its syntax, and takes no memory.
+Value read_json(std::string_view text, const Sieve& sieve, const Limits& limits);
+
+}  // namespace appset::document
