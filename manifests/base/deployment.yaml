@@ -43,6 +43,7 @@ spec:
             - --metrics-listen=:8080
             - --policy=/etc/appset-guard/policy/policy.yaml
             - --argocd-namespace=argocd
+            - --request-memory-mib=256
           ports:
             - {name: https, containerPort: 8443}
             - {name: metrics, containerPort: 8080}
@@ -60,6 +61,7 @@ spec:
             httpGet: {path: /healthz, port: metrics}
             periodSeconds: 20
             timeoutSeconds: 10
+          # The limit holds --request-memory-mib and the view of the cluster.
           resources:
             requests: {cpu: 50m, memory: 128Mi}
             limits: {memory: 1Gi}

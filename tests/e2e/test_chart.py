@@ -164,6 +164,7 @@ def test_the_remaining_values_reach_their_fields():
             "podAnnotations": {"note": "1"},
             "podSecurityContext": {"runAsUser": None, "runAsGroup": None, "fsGroup": None},
             "replicas": 3,
+            "requestMemoryMiB": 512,
         }
     )
     deployment = the("Deployment", objects)["spec"]
@@ -178,7 +179,7 @@ def test_the_remaining_values_reach_their_fields():
     assert container(objects)["image"] == f"mirror/guard:next@{digest}"
     assert set(container(objects)["args"]) >= {
         *("--argocd-namespace=east", "--argocd-namespace=123"),
-        *("--client-name=api: server", "--log-level=debug"),
+        *("--client-name=api: server", "--log-level=debug", "--request-memory-mib=512"),
     }
     assert {key[1] for key in objects if key[0] == "Role"} == {"east", "123"}
     assert objects["ConfigMap", "appset-guard", "appset-guard-client-ca"]["data"] == {"ca.crt": PEM}

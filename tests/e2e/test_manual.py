@@ -55,7 +55,7 @@ def wait_until_called(node):
         wait_until("the API server to call the webhook", called)
 
 
-@pytest.mark.parametrize("page", ["getting-started", "enforcing", "operating"])
+@pytest.mark.parametrize("page", ["getting-started", "enforcing", "certificates", "operating"])
 def test_the_commands_of_a_page_work_in_order(node, checkout, page):
     tool("helm")
     if page != "getting-started":
@@ -157,3 +157,18 @@ def test_the_ci_recipes_pass_what_is_valid_and_fail_what_is_not(pipeline):
 
     assert pipeline(baseline, "soon").returncode == 0
     assert pipeline(baseline.splitlines()[-1], "later").returncode == 1
+
+
+def test_links_lead_to_files_and_headings():
+    def anchors(page):
+        headings = re.findall(r"(?m)^#+ (.*)", page.read_text())
+        return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+    broken = []
+    for page in [*DOCS.glob("*.md"), *ROOT.glob("*.md")]:
+        prose = re.sub(r"(?s)```.*?```|`.*?`", "", page.read_text())
+        for name, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", prose):
+            target = page.parent / name if name else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {name}#{anchor}")
+    assert broken == []

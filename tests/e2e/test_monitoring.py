@@ -108,6 +108,7 @@ STORIES = {
     "AppSetGuardCertificateSyncFailing": (ours("certificate_sync_successful"), "1x30", "0x30"),
     "AppSetGuardCertificateExpiring": (ours("certificate_expiry_timestamp_seconds"), "900000x30", "90000x30"),
     "AppSetGuardReviewsFailing": (ours("reviews_total", outcome="failed"), "0x30", "0x25 1x4"),
+    "AppSetGuardOverloaded": (ours("overloads_total", cause="memory"), "2x30", "0+1x30"),
     "AppSetGuardSlow": (ours("review_duration_seconds_bucket", le="1"), "0+100x30", "0+90x30"),
     "AppSetRolloutStalled": (ours("stalled_sets", set="shop"), "_x25 1x4", "1x30"),
 }

@@ -55,6 +55,7 @@ spec:
             - --listen=:8443
             - --metrics-listen=:8080
             - --policy=/etc/appset-guard/policy/policy.yaml
+            - --request-memory-mib={{ int .Values.requestMemoryMiB }}
             {{- if not .Values.argocd.discover }}
             {{- range .Values.argocd.namespaces }}
             - --argocd-namespace={{ . }}

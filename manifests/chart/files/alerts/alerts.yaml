@@ -84,6 +84,14 @@ spec:
             summary: AppSet Guard met an internal error in a review.
             description: The object was not checked. The log names it.
 
+        - alert: AppSetGuardOverloaded
+          expr: sum by (cause) (rate(appset_guard_overloads_total{job="appset-guard"}[5m])) > 0
+          for: 10m
+          labels: {severity: warning}
+          annotations:
+            summary: "AppSet Guard is giving up requests: {{ $labels.cause }}."
+            description: Those writes pass unchecked. The manual's page on operating has a remedy for each cause.
+
         - alert: AppSetGuardSlow
           expr: >-
             histogram_quantile(0.99, sum by (le) (rate(appset_guard_review_duration_seconds_bucket{job="appset-guard"}[10m]))) > 1
