@@ -40,3 +40,9 @@ foreach(program appset-guard kubectl-appset)
     # The licences are gathered from this list.
     LINKER:--dependency-file=${PROJECT_BINARY_DIR}/${program}.inputs)
 endforeach()
+
+# validate spends a seventh less with it. The webhook keeps glibc's, which it tells when to give memory back.
+find_library(JEMALLOC_ARCHIVE libjemalloc_pic.a)
+if(JEMALLOC_ARCHIVE)
+  target_link_libraries(kubectl-appset PRIVATE ${JEMALLOC_ARCHIVE})
+endif()

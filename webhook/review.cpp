@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "document/read.hpp"
+#include "document/sieve.hpp"
 #include "document/write.hpp"
 #include "text/base64.hpp"
 #include "text/strings.hpp"
@@ -25,9 +26,21 @@ constexpr std::array<std::string_view, 4> operation_names = {"CREATE", "UPDATE",
 constexpr std::size_t all_warnings_bytes = 3500;
 constexpr std::size_t one_warning_bytes = 1000;
 
+document::Sieve fields_read() {
+  document::Sieve sieve;
+  sieve.add("apiVersion");
+  sieve.add("kind");
+  auto& request = sieve.add("request");
+  for (const auto* field : {"uid", "operation", "subResource", "namespace", "dryRun", "userInfo", "options",
+                            "object", "oldObject"})
+    request.add(field);
+  return sieve;
+}
+
 Value parse(std::string_view body) {
+  static const auto sieve = fields_read();
   try {
-    return document::read_json(body);
+    return read_json(body, sieve, {});
   } catch (const document::ReadError& error) {
     throw MalformedReview(
         fmt::format("line {}, column {}: {}", error.position().line, error.position().column, error.what()));

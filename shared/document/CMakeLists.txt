@@ -1,2 +1,8 @@
 appset_library(document PUBLIC appset::text PRIVATE PkgConfig::rapidjson PkgConfig::re2 PkgConfig::yaml)
 appset_uses_rapidjson_stack(json_reader.cpp json_writer.cpp)
+
+# Compiled as one unit, the reader makes and moves each value with no call.
+if(CMAKE_BUILD_TYPE STREQUAL Release)
+  set_target_properties(appset_document PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  set_source_files_properties(builder.cpp json_reader.cpp sieve.cpp value.cpp PROPERTIES UNITY_GROUP reading)
+endif()

@@ -84,7 +84,9 @@ class JsonReader {
         copy_(with_lone_surrogates_replaced(text)),
         positions_(text),
         builder_(limits),
-        next_(&sieve) {}
+        next_(&sieve) {
+    sieves_.reserve(16);
+  }
 
   bool at_end() {
     rapidjson::SkipWhitespace(input_);

@@ -132,8 +132,7 @@ class YamlReader::Parser {
     const auto& data = event.data.scalar;
     const std::string_view written(reinterpret_cast<const char*>(data.value), data.length);
     const bool plain = data.style == YAML_PLAIN_SCALAR_STYLE && !data.tag;
-    Value value = written;
-    if (plain) value = resolve_plain(written);
+    auto value = plain ? resolve_plain(written) : Value(written);
     if (data.tag) value = resolve_tagged(written, view(data.tag), span.begin);
     value.set_span(span);
     last_end_ = span.end;

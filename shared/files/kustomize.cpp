@@ -42,6 +42,7 @@ void Kustomizations::add(const fs::path& file, const document::Value& kustomizat
 }
 
 bool Kustomizations::is_patch(const fs::path& file) const {
+  if (patches_.empty()) return false;
   const auto path = canonical_form(file);
   return patches_.contains(path) && !listed_by_.contains(path);
 }

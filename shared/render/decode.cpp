@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "model/form.hpp"
 #include "text/strings.hpp"
 
 namespace appset::render {
@@ -18,20 +19,6 @@ using document::Value;
 using model::Field;
 using model::Shape;
 using Form = Shape::Form;
-
-bool fits(const Value& value, Form form) {
-  switch (form) {
-    case Form::string: return value.is_string();
-    case Form::boolean: return value.is_bool();
-    case Form::integer: return value.integer().has_value();
-    case Form::integer_or_string: return value.is_string() || value.integer();
-    case Form::list: return value.is_list();
-    case Form::map:
-    case Form::record: return value.is_map();
-    case Form::any: break;
-  }
-  return true;
-}
 
 Value zero_of(Form form) {
   switch (form) {
@@ -79,7 +66,7 @@ class Decoder {
 
  private:
   Value decode(const Value& value, const Shape& shape) {
-    if (!fits(value, shape.form)) {
+    if (!has_form(value, shape.form)) {
       if (!value.is_null()) note_fault(value, shape.form);
       return shape.form == Form::record ? decode(Value::map(), shape) : zero_of(shape.form);
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "model/form.hpp"
 #include "rules/rule.hpp"
 #include "text/strings.hpp"
 #include "text/suggest.hpp"
@@ -15,20 +16,6 @@ using document::Path;
 using document::Value;
 using model::Shape;
 using Form = Shape::Form;
-
-bool has_form(const Value& value, Form form) {
-  switch (form) {
-    case Form::string: return value.is_string();
-    case Form::boolean: return value.is_bool();
-    case Form::integer: return value.integer().has_value();
-    case Form::integer_or_string: return value.integer() || value.is_string();
-    case Form::list: return value.is_list();
-    case Form::map:
-    case Form::record: return value.is_map();
-    case Form::any: break;
-  }
-  return true;
-}
 
 class Walk {
  public:
