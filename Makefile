@@ -86,6 +86,7 @@ endif
 bench: $(PROGRAMS)
 	@$(SETUP) cluster bench
 	$(if $(PROGRAMS),cmake --build --preset release --target bench_programs)
+	go -C tests/bench/go vet -tags bench ./...
 	go -C tests/bench/go build -tags bench -o $(CURDIR)/build/tools/bench/ ./... tool
 	@PYTHONPATH=scripts:tests/bench $(PYTHON) -m harness $(BENCH_FLAGS)
 
