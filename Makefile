@@ -70,7 +70,7 @@ tsan: build
 	ln -sf ../../bin/kubectl-appset build/tsan/bin/
 	rm -f build/tsan/report.*
 	APPSET_BIN=build/tsan/bin APPSET_SANITIZED=1 APPSET_FAULTS=build/tsan/faults.json \
-	  TSAN_OPTIONS="log_path=$(CURDIR)/build/tsan/report suppressions=$(CURDIR)/tests/races.supp" \
+	  TSAN_OPTIONS="log_path=$(CURDIR)/build/tsan/report suppressions=$(CURDIR)/tests/races.supp external_symbolizer_path=/usr/bin/addr2line" \
 	  $(PYTHON) -m pytest $(wildcard $(TSAN_TESTS:%=tests/e2e/test_%*.py)) $(PYTEST_FLAGS); \
 	  status=$$?; if cat build/tsan/report.* 2>/dev/null; then exit 1; fi; exit $$status
 
