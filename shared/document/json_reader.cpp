@@ -167,7 +167,11 @@ class JsonReader {
 
   bool open(Value::Type type) {
     const auto begin = token(1).begin;
-    if (next_) builder_.open(type, begin);
+    if (next_) {
+      builder_.open(type, begin);
+    } else {
+      builder_.check_depth(sieves_.size() + 1 - builder_.depth(), begin);
+    }
     sieves_.push_back(next_);
     return true;
   }

@@ -57,6 +57,8 @@ TEST(ReadJson, KeepsOnlyWhatItsSieveWants) {
                        "e": "\"}", "whole": {"f": [{"g": null}]}, "h": 6})"),
             R"({"items":[{"name":[1]},2,[{}],{},5],"whole":{"f":[{"g":null}]}})");
   EXPECT_THROW(sifted(R"({"unwanted": [1,]})"), ReadError);
+  EXPECT_NO_THROW(read_json(R"({"unwanted": [[]]})", sieve, {.depth = 3}));
+  EXPECT_THROW(read_json(R"({"unwanted": [[[]]]})", sieve, {.depth = 3}), ReadError);
 }
 
 TEST(ReadYaml, RefusesWhatJsonCannotHold) {

@@ -161,6 +161,8 @@ class Node:
         request = self.cluster.request
         for kind in ("validating", "mutating"):
             request("DELETE", f"{REGISTRY}/{kind}webhookconfigurations")
+        # Tests try the webhook with faulty ones, which a later `validate -A` would find.
+        request("DELETE", "/api/v1/namespaces/default/configmaps")
         for kind in ("clusterroles", "clusterrolebindings"):
             request("DELETE", f"{RBAC}/{kind}{OURS}")
         for kind in ("roles", "rolebindings"):
