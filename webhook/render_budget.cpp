@@ -50,6 +50,10 @@ bool ran_out(const render::Result& result) {
 
 }  // namespace
 
+std::size_t RenderBudget::middle_bytes() {
+  return middle_share;
+}
+
 RenderBudget::RenderBudget(const Room& room, std::chrono::nanoseconds time)
     : room_(room), time_(room.hurried ? hurried_time : time) {}
 

@@ -20,6 +20,9 @@ class RenderBudget {
   };
   struct OutOfTime {};
 
+  /// The share that a deferred review starts with.
+  static std::size_t middle_bytes();
+
   /// The largest share, with no limit on time.
   RenderBudget() = default;
   /// `time` is CPU time, and counts only where there is no hurry.

@@ -1,5 +1,7 @@
 #include "webhook/triage.hpp"
 
+#include <algorithm>
+
 #include "webhook/log.hpp"
 #include "webhook/review_cost.hpp"
 
@@ -25,7 +27,10 @@ HttpResponse triage(const HttpRequest& request, Metrics& metrics,
                     const std::function<HttpResponse(RenderBudget&)>& attempt) {
   const auto& room = request.room;
   const auto tree = reckon(request);
-  if (tree > room.bytes || (room.hurried && tree > most_parsed_in_a_hurry)) return deferred(request, tree);
+  if (tree > room.bytes || (room.hurried && tree > most_parsed_in_a_hurry)) {
+    // With no room to render in, a set would be parsed only to be deferred again.
+    return deferred(request, std::max(tree, std::min(tree + RenderBudget::middle_bytes(), room.most_bytes)));
+  }
   RenderBudget budget(
       {.bytes = room.bytes - tree, .most_bytes = room.most_bytes - tree, .hurried = room.hurried});
   try {

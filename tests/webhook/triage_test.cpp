@@ -48,6 +48,7 @@ TEST(Triage, DefersALargeTreeUnreadAndThenLetsItBeRead) {
   const auto large = list_of(100'000, "0");
   const auto deferral = triage({.body = large, .room = loop}, metrics, attempt).deferral;
   ASSERT_TRUE(deferral);
+  EXPECT_EQ(deferral->bytes, memory_to_parse(large) + RenderBudget::middle_bytes());
   EXPECT_EQ(triage({.body = large, .room = {deferral->bytes, loop.most_bytes}}, metrics, attempt).body,
             "read");
 }

@@ -14,6 +14,12 @@ namespace {
 // Each thread's heap would otherwise stay as large as its largest job, and all of them pass the budget.
 constexpr std::size_t worth_returning_bytes = std::size_t{32} << 20;
 
+// By default the heap shrinks after nearly every set, and the next one pays for each page again.
+void keep_small_heaps() {
+  ::mallopt(M_TRIM_THRESHOLD, worth_returning_bytes / 2);
+  ::mallopt(M_MMAP_THRESHOLD, 1 << 20);
+}
+
 std::optional<HttpResponse> run(const Job& job, std::size_t most_bytes) {
   try {
     return job.run({.bytes = job.need.bytes, .most_bytes = most_bytes});
@@ -32,6 +38,7 @@ HttpResponse out_of_memory(Metrics& metrics) {
 
 Workers::Workers(const Backlog::Limits& limits, Metrics& metrics)
     : limits_(limits), metrics_(metrics), backlog_(limits) {
+  keep_small_heaps();
   while (threads_.size() <= limits.running_per_tenant) {
     threads_.emplace_back([this](const std::stop_token& stop) { work(stop); });
   }
