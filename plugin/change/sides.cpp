@@ -12,6 +12,7 @@
 
 #include "document/read.hpp"
 #include "impact/threat.hpp"
+#include "model/generator_kinds.hpp"
 #include "model/keys.hpp"
 #include "plugin/change/revision.hpp"
 #include "plugin/report/skipped.hpp"
@@ -126,7 +127,7 @@ std::set<model::ObjectKey> sets_touched(const Change& change, const Objects& ear
   }
   impact::Destinations homes(change.before);
   for (const auto& set : change.before.all(Role::application_set)) {
-    if (impact::reads_clusters(*set) && with_other_clusters.contains(homes.installation(set->ns()).ns)) {
+    if (reads_clusters(*set) && with_other_clusters.contains(homes.installation(set->ns()).ns)) {
       keys.insert(set->key());
     }
   }

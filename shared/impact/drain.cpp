@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "impact/fate.hpp"
+#include "model/generator_kinds.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
@@ -201,7 +202,8 @@ std::vector<ObjectPtr> deploying_to(const model::Cluster& cluster, std::vector<O
 Value generators_without(const model::Object& set, const std::string& server) {
   auto generators = generators_restored(set, server).value_or(set.spec()["generators"]);
   for (auto& entry : generators.edit_items()) {
-    if (has_generator({&entry, 1}, "clusters") || has_generator({&entry, 1}, "clusterDecisionResource")) {
+    if (model::has_generator({&entry, 1}, "clusters") ||
+        model::has_generator({&entry, 1}, "clusterDecisionResource")) {
       entry.edit("selector").edit("matchExpressions").append(exclusion_of(server));
     }
   }

@@ -3,6 +3,8 @@
 #include <map>
 #include <utility>
 
+#include "model/generator_kinds.hpp"
+
 namespace appset::impact {
 namespace {
 

@@ -152,21 +152,6 @@ std::vector<model::ObjectPtr> not_generated(std::span<const model::ObjectPtr> ex
   return missing;
 }
 
-bool has_generator(std::span<const Value> generators, std::string_view kind) {
-  return std::ranges::any_of(generators, [&](const Value& entry) {
-    return !entry[kind].is_null() || has_generator(entry["matrix"]["generators"].items(), kind) ||
-           has_generator(entry["merge"]["generators"].items(), kind);
-  });
-}
-
-bool uses_generator(const model::Object& set, std::string_view kind) {
-  return has_generator(set.spec()["generators"].items(), kind);
-}
-
-bool reads_clusters(const model::Object& set) {
-  return uses_generator(set, "clusters") || uses_generator(set, "clusterDecisionResource");
-}
-
 const Value& error_condition(const model::Object& set) {
   static const Value none;
   for (const auto& condition : set.status()["conditions"].items()) {

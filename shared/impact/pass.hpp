@@ -60,12 +60,6 @@ std::vector<model::ObjectPtr> all_applications(const Scene& scene);
 std::vector<model::ObjectPtr> not_generated(std::span<const model::ObjectPtr> existing,
                                             const render::Result& result);
 
-/// Whether a generator of this kind stands anywhere in the list, nested ones included.
-bool has_generator(std::span<const document::Value> generators, std::string_view kind);
-bool uses_generator(const model::Object& set, std::string_view kind);
-/// Whether the set's rows rest on cluster Secrets.
-bool reads_clusters(const model::Object& set);
-
 /// The set's `ErrorOccurred` condition, or null.
 const document::Value& error_condition(const model::Object& set);
 

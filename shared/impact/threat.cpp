@@ -10,6 +10,7 @@
 
 #include <fmt/format.h>
 
+#include "model/generator_kinds.hpp"
 #include "model/keys.hpp"
 #include "model/secret.hpp"
 #include "text/strings.hpp"
@@ -89,14 +90,15 @@ bool drops_names(const model::Object& set, const ClusterChange& change, const Sc
 // Most changes leave most sets alone. Rendering them with this one cluster finds that out cheaply.
 std::vector<ObjectPtr> sets_that_may_shrink(const ObjectPtr& old_secret, const ObjectPtr& new_secret,
                                             const Scene& scene) {
+  auto sets = scene.world.sets_reading_clusters();
+  if (sets.empty()) return sets;
   const ClusterChange alone(
       old_secret, new_secret,
       scene.world.copy({Role::application, Role::application_set, Role::cluster_secret}));
   Destinations homes(scene.world);
-  auto sets = scene.world.all(Role::application_set);
   std::erase_if(sets, [&](const ObjectPtr& set) {
-    return !reads_clusters(*set) || set->terminating() ||
-           homes.installation(set->ns()).ns != old_secret->ns() || !drops_names(*set, alone, scene);
+    return set->terminating() || homes.installation(set->ns()).ns != old_secret->ns() ||
+           !drops_names(*set, alone, scene);
   });
   return sets;
 }

@@ -9,6 +9,7 @@
 #include <shared_mutex>
 #include <tuple>
 
+#include "model/generator_kinds.hpp"
 #include "model/keys.hpp"
 #include "model/name_start.hpp"
 #include "model/secret.hpp"
@@ -48,6 +49,10 @@ std::string shelf_with_tenants(const Object& object) {
   const bool has_tenants =
       object.role() == Role::project && !object.spec()["sourceNamespaces"].items().empty();
   return has_tenants ? within(object.ns(), "") : "";
+}
+
+std::string shelf_reading_clusters(const Object& object) {
+  return object.role() == Role::application_set && reads_clusters(object) ? within(object.ns(), "") : "";
 }
 
 std::string shelf_by_name_start(const Object& set) {
@@ -104,13 +109,14 @@ struct World::State {
   Index by_owner{Role::application, shelf_by_owner};
   Index by_project{Role::other_secret, shelf_by_project};
   Index with_tenants{Role::project, shelf_with_tenants};
+  Index reading_clusters{Role::application_set, shelf_reading_clusters};
   Shelves childless_sets;
   std::set<ObjectKey> alternatives;
   std::array<std::set<std::string, std::less<>>, role_count> known;
   std::map<std::string, std::shared_ptr<const Clusters>, std::less<>> cluster_cache;
   std::size_t cluster_changes = 0;
 
-  std::array<Index*, 3> indexes() { return {&by_owner, &by_project, &with_tenants}; }
+  std::array<Index*, 4> indexes() { return {&by_owner, &by_project, &with_tenants, &reading_clusters}; }
   Shelves& shelves(Role role) { return by_role.at(static_cast<std::size_t>(role)); }
 
   ObjectPtr find(const ObjectKey& key) const {
@@ -292,6 +298,13 @@ std::vector<ObjectPtr> World::repositories_of(std::string_view ns, std::string_v
 std::vector<ObjectPtr> World::projects_with_tenants(std::string_view ns) const {
   const std::shared_lock lock(state_->mutex);
   return objects_on(state_->with_tenants.shelves, within(ns, ""));
+}
+
+std::vector<ObjectPtr> World::sets_reading_clusters() const {
+  const std::shared_lock lock(state_->mutex);
+  std::vector<ObjectPtr> sets;
+  for (const auto& entry : state_->reading_clusters.shelves) append(sets, entry.second);
+  return sets;
 }
 
 std::shared_ptr<const Clusters> World::clusters(std::string_view ns) const {

@@ -63,6 +63,8 @@ class World {
   std::vector<ObjectPtr> repositories_of(std::string_view ns, std::string_view project) const;
   /// The projects that have `sourceNamespaces`.
   std::vector<ObjectPtr> projects_with_tenants(std::string_view ns) const;
+  /// The sets whose rows rest on cluster Secrets, in all namespaces.
+  std::vector<ObjectPtr> sets_reading_clusters() const;
   std::shared_ptr<const Clusters> clusters(std::string_view ns) const;
 
  private:

@@ -146,6 +146,16 @@ TEST(World, FindsTheChildlessSetsThatCouldMakeAName) {
   EXPECT_THAT(naming("argocd", 1), testing::ElementsAre("long"));
 }
 
+TEST(World, FindsTheSetsThatReadClusters) {
+  World world;
+  world.put(set_naming("listed", "generators: [{list: {}}]"));
+  world.put(set_naming("nested", "generators: [{matrix: {generators: [{list: {}}, {clusters: {}}]}}]"));
+  EXPECT_THAT(names_of(world.sets_reading_clusters()), testing::ElementsAre("nested"));
+  world.put(set_naming("listed", "generators: [{clusterDecisionResource: {}}]"));
+  world.put(set_naming("nested", "generators: []"));
+  EXPECT_THAT(names_of(world.copy().sets_reading_clusters()), testing::ElementsAre("listed"));
+}
+
 TEST(World, KeepsItsIndexesInStepWithEdits) {
   const auto repository = [](const std::string& project) {
     return object_in("{apiVersion: v1, kind: Secret, stringData: {project: " + project +
