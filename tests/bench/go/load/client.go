@@ -11,6 +11,8 @@ import (
 	"os"
 	"regexp"
 	"time"
+
+	"appset-guard.io/tests/bench/internal/must"
 )
 
 // No two requests are alike, so no server can answer from a cache.
@@ -29,19 +31,19 @@ type client struct {
 
 func connect(port string, body []byte) *client {
 	trusted := x509.NewCertPool()
-	trusted.AppendCertsFromPEM(must(os.ReadFile(*authority)))
+	trusted.AppendCertsFromPEM(must.Get(os.ReadFile(*authority)))
 	address := "127.0.0.1:" + port
-	connection := must(tls.Dial("tcp", address, &tls.Config{RootCAs: trusted}))
-	check(connection.SetDeadline(time.Now().Add(*duration + 2*time.Minute)))
+	connection := must.Get(tls.Dial("tcp", address, &tls.Config{RootCAs: trusted}))
+	must.Do(connection.SetDeadline(time.Now().Add(*duration + 2*time.Minute)))
 
 	request := fmt.Appendf(nil, "POST %s HTTP/1.1\r\nHost: %s\r\nUser-Agent: load\r\n", *path, address)
 	if *tokenFile != "" {
-		request = fmt.Appendf(request, "Authorization: Bearer %s\r\n", must(os.ReadFile(*tokenFile)))
+		request = fmt.Appendf(request, "Authorization: Bearer %s\r\n", must.Get(os.ReadFile(*tokenFile)))
 	}
 	request = fmt.Appendf(request, "Content-Type: application/json\r\nContent-Length: %d\r\n\r\n%s", len(body), body)
 
 	var review struct{ Request struct{ UID string } }
-	check(json.Unmarshal(body, &review))
+	must.Do(json.Unmarshal(body, &review))
 	return &client{
 		connection: connection,
 		reader:     bufio.NewReader(connection),

@@ -15,6 +15,8 @@ import (
 	"sync/atomic"
 	"syscall"
 	"time"
+
+	"appset-guard.io/tests/bench/internal/must"
 )
 
 var (
@@ -28,17 +30,6 @@ var (
 	rate        = flag.Float64("rate", 0, "requests a second, whatever the answers; 0 waits for each answer")
 	firstSerial = flag.Int64("first", 1, "the first serial number")
 )
-
-func must[T any](value T, err error) T {
-	check(err)
-	return value
-}
-
-func check(err error) {
-	if err != nil {
-		log.Fatal(err)
-	}
-}
 
 // A pace says when a connection's next request is due, or that there is none.
 type pace func() (due time.Time, more bool)
@@ -79,7 +70,7 @@ func drive(clients []*client, next pace) []time.Duration {
 	for index, client := range clients {
 		running.Go(func() {
 			for due, more := next(); more; due, more = next() {
-				check(client.post(*firstSerial + serial.Add(1) - 1))
+				must.Do(client.post(*firstSerial + serial.Add(1) - 1))
 				latencies[index] = append(latencies[index], time.Since(due))
 			}
 		})
@@ -91,7 +82,7 @@ func drive(clients []*client, next pace) []time.Duration {
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
-	body := must(os.ReadFile(*bodyFile))
+	body := must.Get(os.ReadFile(*bodyFile))
 	var clients []*client
 	for _, port := range flag.Args() {
 		for range *connections {
@@ -108,7 +99,7 @@ func main() {
 	if len(latencies) == 0 {
 		log.Fatal("no request was sent")
 	}
-	check(json.NewEncoder(os.Stdout).Encode(map[string]any{
+	must.Do(json.NewEncoder(os.Stdout).Encode(map[string]any{
 		"requests": len(latencies),
 		"seconds":  time.Since(began).Seconds(),
 		"p50":      latencies[len(latencies)/2].Seconds(),

@@ -18,24 +18,15 @@ import (
 	"time"
 
 	"github.com/Masterminds/sprig/v3"
+
+	"appset-guard.io/tests/bench/internal/must"
 )
 
 var base = template.New("base").Funcs(sprig.GenericFuncMap())
 
-func must[T any](value T, err error) T {
-	check(err)
-	return value
-}
-
-func check(err error) {
-	if err != nil {
-		log.Fatal(err)
-	}
-}
-
 func renderText(text string, row map[string]any) string {
 	var out strings.Builder
-	check(must(must(base.Clone()).Option("missingkey=error").Parse(text)).Execute(&out, row))
+	must.Do(must.Get(must.Get(base.Clone()).Option("missingkey=error").Parse(text)).Execute(&out, row))
 	return out.String()
 }
 
@@ -66,7 +57,7 @@ func render(value any, row map[string]any, ownKeys bool) any {
 
 func cpuTime() time.Duration {
 	var usage syscall.Rusage
-	check(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	must.Do(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
@@ -78,7 +69,7 @@ func main() {
 		Template any
 		Rows     []map[string]any
 	}
-	check(json.Unmarshal(must(os.ReadFile(os.Args[1])), &input))
+	must.Do(json.Unmarshal(must.Get(os.ReadFile(os.Args[1])), &input))
 
 	began, cpuBegan := time.Now(), cpuTime()
 	applications := make([]any, len(input.Rows))
@@ -87,7 +78,7 @@ func main() {
 	}
 	wall, cpu := time.Since(began), cpuTime()-cpuBegan
 
-	check(os.WriteFile(os.Args[2], must(json.Marshal(applications)), 0o644))
+	must.Do(os.WriteFile(os.Args[2], must.Get(json.Marshal(applications)), 0o644))
 	timing := map[string]any{"applications": len(applications), "cpu": cpu.Seconds(), "wall": wall.Seconds()}
-	check(json.NewEncoder(os.Stdout).Encode(timing))
+	must.Do(json.NewEncoder(os.Stdout).Encode(timing))
 }
