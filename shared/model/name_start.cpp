@@ -20,13 +20,16 @@ bool has_own_name(const Value& entry) {
 
 }  // namespace
 
+std::string_view literal_start(std::string_view text) {
+  const auto start = text.substr(0, text.find("{{"));
+  // An action may trim the white space before it.
+  return start.substr(0, start.find_last_not_of(text::ascii_space) + 1);
+}
+
 std::string_view name_start(const Object& set) {
   const auto& spec = set.spec();
   if (spec.find("templatePatch") || std::ranges::any_of(spec["generators"].items(), has_own_name)) return "";
-  const auto name = name_in(spec).text();
-  const auto start = name.substr(0, name.find("{{"));
-  // An action may trim the white space before it.
-  return start.substr(0, start.find_last_not_of(text::ascii_space) + 1);
+  return literal_start(name_in(spec).text());
 }
 
 }  // namespace appset::model

@@ -6,6 +6,7 @@
 #include <utility>
 #include <variant>
 
+#include "model/name_start.hpp"
 #include "model/world.hpp"
 #include "render/render.hpp"
 #include "rules/generators.hpp"
@@ -88,9 +89,7 @@ Known Prospect::string_at(const Path& path) const {
       (!value && is_open(path.parent()) && path != Path{"spec", "project"}))
     return {"", false};
   if (!stand_in_ || !has_placeholder(text)) return {text};
-  // An action may trim the white space before it.
-  const auto start = text.substr(0, text.find("{{"));
-  return {start.substr(0, start.find_last_not_of(text::ascii_space) + 1), false};
+  return {model::literal_start(text), false};
 }
 
 bool Prospect::is_open(const Path& path) const {
