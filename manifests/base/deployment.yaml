@@ -8,6 +8,7 @@ spec:
   selector: &pods
     matchLabels: {app.kubernetes.io/name: appset-guard}
   strategy:
+    type: RollingUpdate
     rollingUpdate: {maxUnavailable: 0}
   template:
     spec:

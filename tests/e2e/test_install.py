@@ -139,6 +139,19 @@ def test_the_base_installs_with_the_least_rights_and_does_not_drift(node):
         assert "Forbidden" in node.cluster.kubectl("get", *words.split(), *as_webhook, check=False).stderr
 
 
+@pytest.mark.parametrize("source", ["base", "chart"])
+def test_applying_again_changes_nothing_and_may_move_to_the_server_side(node, source):
+    widgets = {"extraResources": [{"apiGroups": ["example.com"], "resources": ["widgets"]}]}
+    base = node.cluster.kubectl("kustomize", ROOT / "manifests/base")
+    text = (base if source == "base" else helm_template(widgets)).stdout
+    node.apply(text)
+
+    again = node.cluster.apply(text).stdout.splitlines()
+    # kubectl sends a disruption budget's selector every time.
+    assert [line for line in again if "unchanged" not in line and "poddisruptionbudget" not in line] == []
+    assert node.cluster.kubectl("apply", "--server-side", "-f", "-", stdin=text).stderr == ""
+
+
 def test_the_rendered_chart_does_not_drift_as_argo_cd_applies_it(node, tmp_path):
     (tmp_path / "all.yaml").write_text(helm_template({}).stdout)
     node.apply((tmp_path / "all.yaml").read_text(), "--server-side", "--field-manager=argocd-controller")

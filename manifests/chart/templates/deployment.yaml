@@ -7,6 +7,7 @@ spec:
   selector:
     matchLabels: {{- include "appset-guard.selector" . | nindent 6 }}
   strategy:
+    type: RollingUpdate
     rollingUpdate: {maxUnavailable: 0}
   template:
     metadata:

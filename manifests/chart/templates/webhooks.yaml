@@ -20,7 +20,7 @@
     {{- end }}
     {{- if eq $entry.name "resources.validate.appset-guard.io" }}
       {{- range $.Values.extraResources }}
-        {{- $rule := merge (dict "apiVersions" (list "*") "operations" (list "CREATE" "UPDATE")) . }}
+        {{- $rule := merge (dict "apiVersions" (list "*") "operations" (list "CREATE" "UPDATE") "scope" "*") . }}
         {{- $_ := set $entry "rules" (append $entry.rules $rule) }}
       {{- end }}
     {{- end }}

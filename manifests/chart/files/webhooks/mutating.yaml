@@ -11,6 +11,7 @@ webhooks:
         apiVersions: [v1alpha1]
         resources: [applicationsets, applications]
         operations: [CREATE]
+        scope: "*"
     matchConditions:
       - &not-made-by-a-controller
         name: not-made-by-a-controller
@@ -34,10 +35,12 @@ webhooks:
         apiVersions: [v1]
         resources: [jobs]
         operations: [CREATE]
+        scope: "*"
       - apiGroups: [batch]
         apiVersions: [v1]
         resources: [cronjobs]
         operations: [CREATE, UPDATE]
+        scope: "*"
     matchConditions:
       - name: ignores-resource-updates
         expression: |-

@@ -1,5 +1,7 @@
 # Entries fail open, except the three that guard deletions which nothing could stop later.
 # Deleting this object switches all checks off: no webhook can stand in the way.
+# Rules spell out the default scope, or a server-side apply would conflict with an earlier client-side one.
+# `kubectl appset version` knows some conditions by name: see plugin/guard/inquiry.cpp.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
 metadata:
@@ -11,6 +13,7 @@ webhooks:
         apiVersions: [v1alpha1]
         resources: [applicationsets, applications, appprojects]
         operations: [CREATE, UPDATE]
+        scope: "*"
     matchConditions:
       # An Application has no status subresource, so the controller's many status writes are plain updates.
       - name: beyond-status
@@ -35,6 +38,7 @@ webhooks:
         apiVersions: [v1]
         resources: [secrets]
         operations: [CREATE, UPDATE, DELETE]
+        scope: "*"
     matchConditions:
       # A Secret arrives with its data, so only these do: a cluster's, and one whose type is misspelt.
       - name: cluster-secret
@@ -50,6 +54,7 @@ webhooks:
         apiVersions: [v1]
         resources: [configmaps]
         operations: [CREATE, UPDATE]
+        scope: "*"
     matchConditions:
       - name: argocd-cm
         expression: object.metadata.?name.orValue('') == 'argocd-cm'
@@ -70,50 +75,62 @@ webhooks:
           - serviceaccounts
           - services
         operations: [CREATE, UPDATE]
+        scope: "*"
       - apiGroups: [apps]
         apiVersions: [v1]
         resources: [daemonsets, deployments, statefulsets]
         operations: [CREATE, UPDATE]
+        scope: "*"
       - apiGroups: [batch]
         apiVersions: [v1]
         resources: [cronjobs, jobs]
         operations: [CREATE, UPDATE]
+        scope: "*"
       - apiGroups: [networking.k8s.io]
         apiVersions: [v1]
         resources: [ingressclasses, ingresses, networkpolicies]
         operations: [CREATE, UPDATE]
+        scope: "*"
       - apiGroups: [rbac.authorization.k8s.io]
         apiVersions: [v1]
         resources: [clusterrolebindings, clusterroles, rolebindings, roles]
         operations: [CREATE, UPDATE]
+        scope: "*"
       - apiGroups: [apiextensions.k8s.io]
         apiVersions: [v1]
         resources: [customresourcedefinitions]
         operations: [CREATE, UPDATE]
+        scope: "*"
       - apiGroups: [policy]
         apiVersions: [v1]
         resources: [poddisruptionbudgets]
         operations: [CREATE, UPDATE]
+        scope: "*"
       - apiGroups: [scheduling.k8s.io]
         apiVersions: [v1]
         resources: [priorityclasses]
         operations: [CREATE, UPDATE]
+        scope: "*"
       - apiGroups: [storage.k8s.io]
         apiVersions: [v1]
         resources: [storageclasses]
         operations: [CREATE, UPDATE]
+        scope: "*"
       - apiGroups: [autoscaling]
         apiVersions: [v2]
         resources: [horizontalpodautoscalers]
         operations: [CREATE, UPDATE]
+        scope: "*"
       - apiGroups: [gateway.networking.k8s.io]
         apiVersions: ["*"]
         resources: [gateways, grpcroutes, httproutes]
         operations: [CREATE, UPDATE]
+        scope: "*"
       - apiGroups: [argoproj.io]
         apiVersions: [v1alpha1]
         resources: [rollouts]
         operations: [CREATE, UPDATE]
+        scope: "*"
     matchConditions:
       # Argo CD's keys, their usual misspellings, notification keys and ours; but not the tracking keys that
       # every managed object has. A custom resource may hold anything under spec, hence the test of the group.
@@ -140,6 +157,7 @@ webhooks:
         apiVersions: [v1]
         resources: [namespaces]
         operations: [DELETE]
+        scope: "*"
     <<: *common
 
   - name: set-deletion.validate.appset-guard.io
@@ -148,6 +166,7 @@ webhooks:
         apiVersions: [v1alpha1]
         resources: [applicationsets]
         operations: [DELETE]
+        scope: "*"
     matchConditions:
       # They only finish a deletion that was admitted, so they must not wait for us.
       - name: not-cleaning-up
@@ -171,6 +190,7 @@ webhooks:
         apiVersions: [v1]
         resources: [customresourcedefinitions]
         operations: [DELETE]
+        scope: "*"
     matchConditions:
       - name: argocd-crd
         expression: |-
@@ -184,6 +204,7 @@ webhooks:
         apiVersions: [v1alpha1]
         resources: [applications]
         operations: [DELETE]
+        scope: "*"
     matchConditions:
       # If the controller has another name, change this and deletion.controllerUsers in the policy.
       - name: applicationset-controller
