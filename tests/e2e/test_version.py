@@ -90,6 +90,16 @@ def test_too_few_rights_never_read_as_down(cluster, namespace, ask, webhook):
     assert state_for(author) == ("unknown", None)
 
 
+@pytest.mark.parametrize(("group", "plural"), [("argoproj.io", "applications"), ("", "configmaps")])
+def test_either_dry_run_shows_that_it_is_down(cluster, namespace, ask, webhook, group, plural):
+    """It takes the plugin's knowing by name each match condition that the manifests put in the way."""
+    user = f"{namespace}-author"
+    grant(cluster, user, user, [{**reading(group, plural), "verbs": ["create"]}], namespace)
+    grant(cluster, user, user, [reading("admissionregistration.k8s.io", "*")])
+    webhook.process.stop()
+    wait_until("the verdict", lambda: ask("-n", namespace, f"--as={user}")["state"] == "unreachable")
+
+
 def test_entries_that_pass_the_dry_run_over_never_read_as_down(cluster, ask, webhook):
     entries = cluster.request("GET", CONFIGURATIONS[0])[1]["webhooks"]
     webhook.process.stop()
