@@ -117,7 +117,7 @@ void SceneOptions::complete(Scene& scene, const std::string& argo_namespace,
   if (ns.empty()) ns = instance_namespace(world);
   scene.argo = {ns, world.find(Role::settings, ns, "argocd-cm"),
                 world.find(Role::settings, ns, "argocd-cmd-params-cm")};
-  scene.server = server_of(destination_.empty() ? server : destination_, *world.clusters(ns));
+  scene.server = server_of(destination_.empty() ? server : destination_, world.clusters(ns));
   scene.scripts = scripts_.load();
   if (!with_.empty()) scene.trial = with_file(scene.argo, with_);
 }

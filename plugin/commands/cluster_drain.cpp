@@ -29,14 +29,13 @@ model::Cluster cluster_called(const std::string& name, const model::World& world
     throw UsageError("cannot find the cluster: you may not list the Secrets in " +
                      text::quote(argo_namespace));
   }
-  const auto clusters = world.clusters(argo_namespace);
-  std::vector<const model::Cluster*> found;
+  std::vector<model::ClusterPtr> found;
   std::vector<std::string> names;
-  for (const auto& cluster : clusters->all()) {
-    if (name == cluster.name || name == cluster.server || name == "secret/" + cluster.secret->name()) {
-      found.push_back(&cluster);
+  for (const auto& cluster : world.clusters(argo_namespace).all()) {
+    if (name == cluster->name || name == cluster->server || name == "secret/" + cluster->secret->name()) {
+      found.push_back(cluster);
     }
-    names.push_back(cluster.name);
+    names.push_back(cluster->name);
   }
   if (found.size() == 1) return *found.front();
   if (!found.empty())

@@ -52,8 +52,8 @@ std::string_view Applications::obstacle(const model::Object& application,
       return "its project does not allow its namespace";
   }
   if (is_paused(application)) return "it has skip-reconcile";
-  const auto clusters = world_.clusters(argo_.ns);
-  const auto* cluster = model::resolve_destination(application.spec()["destination"], *clusters).cluster;
+  const auto cluster =
+      model::resolve_destination(application.spec()["destination"], world_.clusters(argo_.ns)).cluster;
   return cluster && is_paused(*cluster->secret) ? "its cluster has skip-reconcile" : "";
 }
 

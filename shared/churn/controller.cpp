@@ -65,8 +65,7 @@ Controller::Controller(const Setup& setup, std::set<Site> annotated)
       applications_(setup.world, setup.argo),
       annotated_(std::move(annotated)),
       is_local_(setup.server == model::local_cluster_server) {
-  const auto clusters = setup.world.clusters(setup.argo.ns);
-  const auto serving = clusters->serving(setup.server);
+  const auto serving = setup.world.clusters(setup.argo.ns).serving(setup.server);
   if (serving.empty()) return;
   const auto& secret = serving.front()->secret->root();
   const auto listed = model::secret_entry(secret, "namespaces").value_or("");

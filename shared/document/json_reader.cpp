@@ -11,6 +11,7 @@
 #include "document/builder.hpp"
 #include "text/numbers.hpp"
 #include "text/strings.hpp"
+#include "text/unicode.hpp"
 
 namespace appset::document {
 namespace {
@@ -21,7 +22,7 @@ class PositionCounter {
   explicit PositionCounter(std::string_view text)
       : text_(text),
         one_ascii_line_(!text::contains(text::trim(text, "\n"), "\n") && !text.starts_with('\n') &&
-                        is_ascii(text)) {}
+                        text::is_ascii(text)) {}
 
   Position at(std::size_t offset) {
     if (one_ascii_line_) return {1, static_cast<std::uint32_t>(offset + 1)};
@@ -37,16 +38,6 @@ class PositionCounter {
   }
 
  private:
-  static bool is_ascii(std::string_view text) {
-    std::uint64_t bits = 0;
-    for (std::uint64_t word = 0; text.size() >= sizeof(word); text.remove_prefix(sizeof(word))) {
-      std::memcpy(&word, text.data(), sizeof(word));
-      bits |= word;
-    }
-    for (const char byte : text) bits |= static_cast<unsigned char>(byte);
-    return (bits & 0x8080808080808080) == 0;
-  }
-
   std::string_view text_;
   bool one_ascii_line_;  // As all that the API server sends is.
   std::size_t offset_ = 0;

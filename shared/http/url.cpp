@@ -6,6 +6,7 @@
 #include <re2/re2.h>
 
 #include "text/numbers.hpp"
+#include "text/slash_path.hpp"
 #include "text/strings.hpp"
 
 namespace appset::http {
@@ -52,8 +53,7 @@ std::string Url::origin() const {
 }
 
 std::string Url::base_path() const {
-  const auto path = target.substr(0, target.find('?'));
-  return path.substr(0, path.find_last_not_of('/') + 1);
+  return std::string(text::without_trailing_slashes(target.substr(0, target.find('?'))));
 }
 
 bool Url::is_loopback() const {

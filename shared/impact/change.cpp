@@ -205,11 +205,10 @@ class Comparer {
   }
 
   std::string unreadable_cluster(const std::string& argo_namespace) const {
-    const auto clusters = after_.world.clusters(argo_namespace);
-    for (const auto& cluster : clusters->all()) {
-      if (model::secret_entry(cluster.secret->root(), "config").value_or("").starts_with("not JSON")) {
+    for (const auto& cluster : after_.world.clusters(argo_namespace).all()) {
+      if (model::secret_entry(cluster->secret->root(), "config").value_or("").starts_with("not JSON")) {
         return fmt::format("the config of the cluster Secret {} is JSON",
-                           text::quote(cluster.secret->name()));
+                           text::quote(cluster->secret->name()));
       }
     }
     return {};

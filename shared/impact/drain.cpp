@@ -40,9 +40,7 @@ std::vector<ObjectPtr> those_that(std::vector<ObjectPtr> applications, const aut
 class Planner {
  public:
   Planner(const model::Cluster& cluster, const Scene& scene)
-      : cluster_(cluster), scene_(scene), without_(scene.world.copy()), now_(scene.world) {
-    without_.erase(cluster.secret->key());
-  }
+      : cluster_(cluster), scene_(scene), now_(scene.world) {}
 
   DrainPlan plan() && {
     // The first has those that are terminating, and the second those that files only imply.
@@ -67,8 +65,9 @@ class Planner {
 
   void check_cluster() {
     const auto& ns = cluster_.secret->ns();
+    const auto without = scene_.world.supposing({.secret = cluster_.secret->key()});
     const auto elsewhere =
-        model::resolve_destination(Value::map({{"server", cluster_.server}}), *without_.clusters(ns),
+        model::resolve_destination(Value::map({{"server", cluster_.server}}), without.clusters(ns),
                                    now_.installation(ns).local_cluster_enabled());
     if (!elsewhere.resolved()) return;
     const auto obstacle = fmt::format(
@@ -178,7 +177,6 @@ class Planner {
 
   const model::Cluster& cluster_;
   const Scene& scene_;
-  model::World without_;
   Destinations now_;
   std::map<model::ObjectKey, Dependent> dependents_;
   DrainPlan plan_;
@@ -194,7 +192,7 @@ std::vector<ObjectPtr> deploying_to(const model::Cluster& cluster, std::vector<O
                                     const model::World& world) {
   Destinations destinations(world);
   return those_that(std::move(applications), [&](const model::Object& application) {
-    const auto* found = destinations.resolve(application).cluster;
+    const auto found = destinations.resolve(application).cluster;
     return found && found->secret->key() == cluster.secret->key();
   });
 }

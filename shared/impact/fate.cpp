@@ -50,7 +50,7 @@ const Destinations::Instance& Destinations::instance(const std::string& ns) {
 
 model::Destination Destinations::resolve(const model::Object& application) {
   const auto& home = instance(application.ns());
-  return model::resolve_destination(application.spec()["destination"], *home.clusters,
+  return model::resolve_destination(application.spec()["destination"], home.clusters,
                                     home.installation.local_cluster_enabled());
 }
 

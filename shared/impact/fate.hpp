@@ -53,7 +53,6 @@ class Destinations {
   explicit Destinations(const model::World& world) : world_(world) {}
 
   const model::Installation& installation(const std::string& ns) { return instance(ns).installation; }
-  /// Its `cluster` lasts as long as this object.
   model::Destination resolve(const model::Object& application);
   /// False only if Argo CD is certain not to find the cluster.
   bool reaches(const model::Object& application);
@@ -63,7 +62,7 @@ class Destinations {
  private:
   struct Instance {
     model::Installation installation;
-    std::shared_ptr<const model::Clusters> clusters;
+    model::Clusters clusters;
     bool knows_clusters;
   };
 

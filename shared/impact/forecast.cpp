@@ -22,7 +22,7 @@ std::map<ObjectPtr, Threat> threats_by_secret(const Comparison& comparison, cons
   Destinations destinations(before);
   Threat on_other_clusters;
   const auto threat_to = [&](const model::Object& application) -> Threat& {
-    const auto* cluster = destinations.resolve(application).cluster;
+    const auto cluster = destinations.resolve(application).cluster;
     const auto found = cluster ? threats.find(cluster->secret) : threats.end();
     return found == threats.end() ? on_other_clusters : found->second;
   };

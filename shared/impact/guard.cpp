@@ -57,9 +57,8 @@ std::vector<Approval> approvals_around(const model::Object& set, const model::Wo
   const auto argo_namespace = model::installation_for(world, set.ns()).ns;
   auto approvals = memory.departed_approvals(argo_namespace, now);
   approvals.emplace_back(set, whole_seconds(now));
-  const auto clusters = world.clusters(argo_namespace);
-  for (const auto& cluster : clusters->all()) {
-    if (Approval approval(*cluster.secret, whole_seconds(now)); approval.in_force()) {
+  for (const auto& cluster : world.clusters(argo_namespace).with_approval()) {
+    if (Approval approval(*cluster->secret, whole_seconds(now)); approval.in_force()) {
       approvals.push_back(std::move(approval));
     }
   }

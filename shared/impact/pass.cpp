@@ -17,6 +17,7 @@ namespace appset::impact {
 namespace {
 
 using document::Value;
+using model::ObjectPtr;
 using model::Role;
 
 bool runs_progressive_syncs(const model::Object& set, const model::World& world,
@@ -66,7 +67,7 @@ std::string why_unwritable(const model::Object& written, const render::Applicati
   return {};
 }
 
-std::vector<model::ObjectPtr> without_terminating(std::vector<model::ObjectPtr> objects) {
+std::vector<ObjectPtr> without_terminating(std::vector<ObjectPtr> objects) {
   std::erase_if(objects, [](const auto& object) { return object->terminating(); });
   return objects;
 }
@@ -93,6 +94,13 @@ Existing as_if_applied(const model::Object& set, const Scene& scene) {
         std::ranges::find(result.unknowns, true, &render::Unknown::hides_applications)->reason;
   }
   return existing;
+}
+
+std::vector<ObjectPtr> deleted_by(const model::Object& set, const render::Result& result,
+                                  std::span<const ObjectPtr> existing, const model::World& world) {
+  if (!result.failures.empty() || !result.lists_every_application()) return {};
+  if (!sync_policy(set, model::installation_for(world, set.ns())).deletes) return {};
+  return not_generated(existing, result);
 }
 
 }  // namespace
@@ -131,10 +139,10 @@ Existing existing_applications(const model::Object& set, const Scene& scene) {
       scene.world.knows(Role::application, set.ns()) ? "" : "there is no current list of its Applications"};
 }
 
-std::vector<model::ObjectPtr> all_applications(const Scene& scene) {
-  auto applications = without_terminating(scene.world.all(Role::application));
+std::vector<ObjectPtr> all_applications(const Scene& scene, std::string_view ns) {
+  auto applications = without_terminating(scene.world.all(Role::application, ns));
   if (scene.world.origin() == model::World::Origin::cluster) return applications;
-  for (const auto& set : scene.world.all(Role::application_set)) {
+  for (const auto& set : scene.world.all(Role::application_set, ns)) {
     if (holds_applications_of(*set, scene.world, !scene.world.owned_by(set->ns(), set->name()).empty()))
       continue;
     std::ranges::move(as_if_applied(*set, scene).applications, std::back_inserter(applications));
@@ -142,11 +150,35 @@ std::vector<model::ObjectPtr> all_applications(const Scene& scene) {
   return applications;
 }
 
-std::vector<model::ObjectPtr> not_generated(std::span<const model::ObjectPtr> existing,
-                                            const render::Result& result) {
+std::vector<ObjectPtr> applications_near(std::span<const model::ClusterPtr> clusters, const Scene& scene) {
+  // No index holds those that files only imply.
+  if (scene.world.origin() == model::World::Origin::files) return all_applications(scene);
+  return without_terminating(scene.world.applications_naming(clusters));
+}
+
+std::vector<ObjectPtr> newly_deleted(const model::Object& old_set, const Scene& before,
+                                     const model::Object& new_set, const Scene& after,
+                                     std::span<const ObjectPtr> existing) {
+  const auto deleted_in = [&](const model::Object& set, const Scene& scene,
+                              std::span<const ObjectPtr> candidates) {
+    if (candidates.empty()) return std::vector<ObjectPtr>{};
+    return deleted_by(set, scene.render(set), candidates, scene.world);
+  };
+  auto deleted = deleted_in(new_set, after, existing);
+  const auto anyway = deleted_in(old_set, before, deleted);
+  const std::unordered_set<ObjectPtr> excused(anyway.begin(), anyway.end());
+  std::erase_if(deleted, [&](const auto& application) { return excused.contains(application); });
+  return deleted;
+}
+
+bool is_current(const model::World& world, Role role, std::string_view ns) {
+  return world.origin() == model::World::Origin::files || world.knows(role, ns);
+}
+
+std::vector<ObjectPtr> not_generated(std::span<const ObjectPtr> existing, const render::Result& result) {
   std::unordered_set<std::string_view> generated;
   for (const auto& application : result.applications) generated.insert(application.name());
-  std::vector<model::ObjectPtr> missing;
+  std::vector<ObjectPtr> missing;
   std::ranges::copy_if(existing, std::back_inserter(missing),
                        [&](const auto& application) { return !generated.contains(application->name()); });
   return missing;

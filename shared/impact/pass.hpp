@@ -54,7 +54,21 @@ struct Existing {
 Existing existing_applications(const model::Object& set, const Scene& scene);
 
 /// Every Application that is not terminating, generated or not.
-std::vector<model::ObjectPtr> all_applications(const Scene& scene);
+std::vector<model::ObjectPtr> all_applications(const Scene& scene,
+                                               std::string_view ns = model::World::all_namespaces);
+/// At least those of them whose destination gives the name or server of one of these clusters.
+std::vector<model::ObjectPtr> applications_near(std::span<const model::ClusterPtr> clusters,
+                                                const Scene& scene);
+
+/// Those of `existing` that the controller deletes for the new set in the new scene, but not for the old in
+/// the old. What was already on its way out is no doing of the change: refusing it would wedge a held set.
+std::vector<model::ObjectPtr> newly_deleted(const model::Object& old_set, const Scene& before,
+                                            const model::Object& new_set, const Scene& after,
+                                            std::span<const model::ObjectPtr> existing);
+
+/// Whether the World has all of a role that it will ever have. Files do; a watch may be behind.
+bool is_current(const model::World& world, model::Role role,
+                std::string_view ns = model::World::all_namespaces);
 
 /// Those of `existing` whose names the result does not list, whether or not it lists every Application.
 std::vector<model::ObjectPtr> not_generated(std::span<const model::ObjectPtr> existing,

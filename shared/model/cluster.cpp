@@ -1,17 +1,25 @@
 #include "model/cluster.hpp"
 
+#include <algorithm>
+#include <iterator>
+
+#include "model/cluster_index.hpp"
 #include "model/secret.hpp"
+#include "model/selector.hpp"
+#include "text/slash_path.hpp"
 
 namespace appset::model {
 namespace {
 
-std::string_view without_trailing_slashes(std::string_view server) {
-  return server.substr(0, server.find_last_not_of('/') + 1);
+using text::without_trailing_slashes;
+
+const std::string& secret_name(const ClusterPtr& cluster) {
+  return cluster->secret->name();
 }
 
-std::span<const Cluster* const> look_up(const auto& index, std::string_view key) {
-  const auto found = index.find(key);
-  return found == index.end() ? std::span<const Cluster* const>{} : found->second;
+bool has_trait(const Cluster& cluster, ClusterTrait trait, std::string_view text) {
+  return std::ranges::any_of(traits_of(cluster),
+                             [&](const auto& own) { return own.first == trait && own.second == text; });
 }
 
 }  // namespace
@@ -22,24 +30,54 @@ Cluster::Cluster(ObjectPtr cluster_secret)
       server(secret_entry(secret->root(), "server").value_or("")),
       project(secret_entry(secret->root(), "project").value_or("")) {}
 
-Clusters::Clusters(const std::vector<ObjectPtr>& secrets) : clusters_(secrets.begin(), secrets.end()) {
-  for (const auto& cluster : clusters_) {
-    if (!cluster.project.empty()) by_project_[cluster.project].push_back(&cluster);
-    by_name_[cluster.name].push_back(&cluster);
-    by_server_[without_trailing_slashes(cluster.server)].push_back(&cluster);
-  }
+Clusters::Clusters(const ClusterIndex& index, std::string_view ns, const Supposition* supposed)
+    : index_(&index), ns_(ns), supposed_(supposed && supposed->secret.ns == ns ? supposed : nullptr) {}
+
+std::vector<ClusterPtr> Clusters::with(ClusterTrait trait, std::string_view text) const {
+  if (!supposed_) return index_->find(ns_, trait, text);
+  const auto& name = supposed_->secret.name;
+  auto clusters = supposed_->alone ? std::vector<ClusterPtr>{} : index_->find(ns_, trait, text);
+  std::erase_if(clusters, [&](const auto& cluster) { return secret_name(cluster) == name; });
+  if (supposed_->cluster && has_trait(*supposed_->cluster, trait, text))
+    clusters.insert(std::ranges::lower_bound(clusters, name, {}, secret_name), supposed_->cluster);
+  return clusters;
 }
 
-std::span<const Cluster* const> Clusters::named(std::string_view name) const {
-  return look_up(by_name_, name);
+std::vector<ClusterPtr> Clusters::all() const {
+  return with(ClusterTrait::any, "");
 }
 
-std::span<const Cluster* const> Clusters::serving(std::string_view server) const {
-  return look_up(by_server_, without_trailing_slashes(server));
+std::vector<ClusterPtr> Clusters::named(std::string_view name) const {
+  return with(ClusterTrait::name, name);
 }
 
-std::span<const Cluster* const> Clusters::scoped_to(std::string_view project) const {
-  return look_up(by_project_, project);
+std::vector<ClusterPtr> Clusters::serving(std::string_view server) const {
+  return with(ClusterTrait::server, without_trailing_slashes(server));
+}
+
+std::vector<ClusterPtr> Clusters::scoped_to(std::string_view project) const {
+  return with(ClusterTrait::project, project);
+}
+
+std::vector<ClusterPtr> Clusters::with_approval() const {
+  return with(ClusterTrait::approval, "");
+}
+
+std::vector<ClusterPtr> Clusters::candidates_for(const Selector& selector) const {
+  const auto demands = selector.demands();
+  if (demands.empty() || (supposed_ && supposed_->alone)) return all();
+  const auto breadth = [&](const Selector::Demand& demand) {
+    std::size_t count = 0;
+    for (const auto& tag : demand) count += index_->count(ns_, ClusterTrait::label, tag);
+    return count;
+  };
+  std::vector<ClusterPtr> clusters;
+  for (const auto& tag : *std::ranges::min_element(demands, {}, breadth))
+    std::ranges::move(with(ClusterTrait::label, tag), std::back_inserter(clusters));
+  std::ranges::sort(clusters, {}, secret_name);
+  // A watch may have moved one from tag to tag meanwhile.
+  clusters.erase(std::ranges::unique(clusters, {}, secret_name).begin(), clusters.end());
+  return clusters;
 }
 
 Destination resolve_destination(const document::Value& destination, const Clusters& clusters,
@@ -53,7 +91,7 @@ Destination resolve_destination(const document::Value& destination, const Cluste
   if (server.empty() && matches.size() > 1) return {ambiguous, name, server};
   Destination found{not_found, name, server};
   if (!matches.empty()) {
-    const auto* cluster = matches.front();
+    const auto& cluster = matches.front();
     found = {resolved, cluster->name, std::string(without_trailing_slashes(cluster->server)), cluster};
   } else if (server == local_cluster_server || name == local_cluster_name) {
     found = {resolved, std::string(local_cluster_name), std::string(local_cluster_server)};

@@ -1,14 +1,17 @@
 #pragma once
 
-#include <span>
+#include <memory>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "model/object.hpp"
 
 namespace appset::model {
+
+class ClusterIndex;
+class Selector;
+enum class ClusterTrait;
 
 inline constexpr std::string_view local_cluster_name = "in-cluster";
 inline constexpr std::string_view local_cluster_server = "https://kubernetes.default.svc";
@@ -23,26 +26,37 @@ struct Cluster {
   std::string project;
 };
 
-/// The clusters of one Argo CD installation, in the order of their Secrets' names.
+using ClusterPtr = std::shared_ptr<const Cluster>;
+
+/// What one Secret is taken to hold, whatever it does hold, for asking "what if".
+struct Supposition {
+  ObjectKey secret;
+  ClusterPtr cluster;  ///< Null if the Secret is gone.
+  bool alone = false;  ///< Whether all other clusters are gone.
+};
+
+/// A view of the clusters of one Argo CD installation, good for as long as their World. Each answer is in the
+/// order of the Secrets' names, and its cost does not grow with the clusters that it leaves out.
 class Clusters {
  public:
-  explicit Clusters(const std::vector<ObjectPtr>& secrets);
-  Clusters(const Clusters&) = delete;
-  Clusters& operator=(const Clusters&) = delete;
+  Clusters(const ClusterIndex& index, std::string_view ns, const Supposition* supposed);
 
-  std::span<const Cluster> all() const { return clusters_; }
-  std::span<const Cluster* const> named(std::string_view name) const;
+  std::vector<ClusterPtr> all() const;
+  std::vector<ClusterPtr> named(std::string_view name) const;
   /// Trailing slashes do not count.
-  std::span<const Cluster* const> serving(std::string_view server) const;
-  std::span<const Cluster* const> scoped_to(std::string_view project) const;
+  std::vector<ClusterPtr> serving(std::string_view server) const;
+  std::vector<ClusterPtr> scoped_to(std::string_view project) const;
+  /// Those whose Secret has the `allow-delete` annotation.
+  std::vector<ClusterPtr> with_approval() const;
+  /// All that the selector matches, and perhaps more: those that meet its narrowest demand.
+  std::vector<ClusterPtr> candidates_for(const Selector& selector) const;
 
  private:
-  using Index = std::unordered_map<std::string_view, std::vector<const Cluster*>>;
+  std::vector<ClusterPtr> with(ClusterTrait trait, std::string_view text) const;
 
-  std::vector<Cluster> clusters_;
-  Index by_name_;
-  Index by_server_;
-  Index by_project_;
+  const ClusterIndex* index_;
+  std::string ns_;
+  const Supposition* supposed_;
 };
 
 /// Where an Application's `spec.destination` leads.
@@ -52,7 +66,7 @@ struct Destination {
   Outcome outcome;
   std::string name;
   std::string server;
-  const Cluster* cluster = nullptr;  ///< Null for the local cluster when it has no Secret.
+  ClusterPtr cluster{};  ///< Null for the local cluster when it has no Secret.
 
   bool resolved() const { return outcome == Outcome::resolved; }
   bool is_local() const { return resolved() && server == local_cluster_server; }

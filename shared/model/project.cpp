@@ -5,6 +5,7 @@
 #include "model/glob.hpp"
 #include "model/secret.hpp"
 #include "model/selector.hpp"
+#include "text/slash_path.hpp"
 #include "text/strings.hpp"
 
 namespace appset::model {
@@ -62,12 +63,11 @@ Project::Project(ObjectPtr project, const World& world, const Installation& argo
   for (const auto& secret : world.repositories_of(argo.ns, project_->name())) {
     repositories_.push_back(normalized_repository(secret_entry(secret->root(), "url").value_or("")));
   }
-  const auto clusters = world.clusters(argo.ns);
-  for (const auto* cluster : clusters->scoped_to(project_->name())) {
+  for (const auto& cluster : world.clusters(argo.ns).scoped_to(project_->name())) {
     const auto listed = secret_entry(cluster->secret->root(), "namespaces").value_or("");
     auto namespaces = text::split_items(listed, ',');
     if (namespaces.empty()) namespaces.emplace_back("*");
-    const std::string server(text::trim(cluster->server, "/"));
+    const std::string server(text::without_trailing_slashes(cluster->server));
     for (const auto ns : namespaces) destinations_.push_back({"", server, std::string(ns)});
   }
 }

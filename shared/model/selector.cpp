@@ -9,9 +9,16 @@
 #include "text/unicode.hpp"
 
 namespace appset::model {
+namespace {
 
 using document::Path;
 using document::Value;
+
+std::string tag(std::string_view key, std::string_view value) {
+  return std::string(key).append("=").append(value);
+}
+
+}  // namespace
 
 Selector::Selector(const Value& selector, Over over) : over_(over) {
   for (const auto& label : selector["matchLabels"].members()) {
@@ -71,6 +78,26 @@ bool Selector::matches(const Value& labels) const {
     const auto* value = labels.find(key);
     return value ? std::optional(value->text()) : std::nullopt;
   });
+}
+
+std::vector<Selector::Demand> Selector::demands() const {
+  std::vector<Demand> demands;
+  for (const auto& term : terms_) {
+    if (term.negated) continue;
+    auto& demand = demands.emplace_back();
+    if (term.values.empty()) demand.insert(term.key);
+    for (const auto& value : term.values) demand.insert(tag(term.key, value));
+  }
+  return demands;
+}
+
+std::vector<std::string> tags_of(const Value& labels) {
+  std::vector<std::string> tags;
+  for (const auto& label : labels.members()) {
+    tags.push_back(label.key);
+    tags.push_back(tag(label.key, label.value.text()));
+  }
+  return tags;
 }
 
 }  // namespace appset::model

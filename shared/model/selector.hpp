@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,8 @@ class Selector {
   /// A generator's post-selector matches parameters, whose values may be any text, URLs included.
   enum class Over { labels, parameters };
   using Lookup = std::function<std::optional<std::string_view>(std::string_view key)>;
+  /// Tags, one of which every match has.
+  using Demand = std::set<std::string>;
 
   struct Fault {
     document::Path path;  ///< From the selector.
@@ -31,6 +34,8 @@ class Selector {
   bool empty() const { return terms_.empty(); }
   bool matches(const Lookup& value_of) const;
   bool matches(const document::Value& labels) const;
+  /// One for each term that asks for a label, so that an index can narrow the search.
+  std::vector<Demand> demands() const;
 
  private:
   struct Term {
@@ -47,5 +52,8 @@ class Selector {
   std::vector<Term> terms_;
   std::vector<Fault> faults_;
 };
+
+/// The tags by which an index finds these labels: `key` and `key=value` for each.
+std::vector<std::string> tags_of(const document::Value& labels);
 
 }  // namespace appset::model

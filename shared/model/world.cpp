@@ -2,57 +2,74 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
+#include <iterator>
 #include <mutex>
 #include <ranges>
 #include <set>
 #include <shared_mutex>
-#include <tuple>
 
+#include "model/cluster_index.hpp"
 #include "model/generator_kinds.hpp"
 #include "model/keys.hpp"
 #include "model/name_start.hpp"
 #include "model/secret.hpp"
+#include "model/selector.hpp"
+#include "model/shelves.hpp"
+#include "text/slash_path.hpp"
+#include "text/strings.hpp"
 
 namespace appset::model {
 namespace {
 
 constexpr std::size_t role_count = static_cast<std::size_t>(Role::other) + 1;
 
-// Name, kind and group: views into the object that they lead to.
-using LocalKey = std::tuple<std::string_view, std::string_view, std::string_view>;
-using Shelf = std::map<LocalKey, ObjectPtr>;
-using Shelves = std::map<std::string, Shelf, std::less<>>;
-
-LocalKey local_key(const ObjectKey& key) {
-  return {key.name, key.kind, key.group};
+/// The name of a shelf that is looked for in one namespace.
+std::string within(std::string_view ns, std::string_view subject) {
+  return std::string(ns).append("/").append(subject);
 }
 
-std::string within(std::string_view ns, std::string_view name) {
-  return std::string(ns).append("/").append(name);
+/// The name of one that is looked for in all. Without a namespace, the start that those names share.
+std::string across(std::string_view subject, std::string_view ns = {}) {
+  return std::string(subject).append("\n").append(ns);
 }
 
-// Each gives an object's shelf in one index, or nothing if it has no place there.
-
-std::string shelf_by_owner(const Object& object) {
-  const auto owner = object.owning_set();
-  return owner.empty() ? "" : within(object.ns(), owner);
+std::vector<ObjectPtr> objects_across(const Shelves& shelves, const std::set<std::string>& subjects) {
+  std::vector<ObjectPtr> objects;
+  for (const auto& subject : subjects)
+    std::ranges::move(shelves.objects_under(across(subject)), std::back_inserter(objects));
+  std::ranges::sort(objects, {}, &Object::key);
+  objects.erase(std::ranges::unique(objects).begin(), objects.end());
+  return objects;
 }
 
-std::string shelf_by_project(const Object& object) {
-  if (object.role() != Role::other_secret || object.labels()[keys::secret_type] != "repository") return "";
-  const auto project = secret_entry(object.root(), "project");
-  return project ? within(object.ns(), *project) : "";
+// Each gives an object's shelves in one index.
+using ShelfNames = std::vector<std::string>;
+
+ShelfNames shelves_by_owner(const Object& application) {
+  const auto owner = application.owning_set();
+  return owner.empty() ? ShelfNames{} : ShelfNames{within(application.ns(), owner)};
 }
 
-std::string shelf_with_tenants(const Object& object) {
-  const bool has_tenants =
-      object.role() == Role::project && !object.spec()["sourceNamespaces"].items().empty();
-  return has_tenants ? within(object.ns(), "") : "";
+ShelfNames shelves_by_destination(const Object& application) {
+  const auto& destination = application.spec()["destination"];
+  const auto server = text::without_trailing_slashes(destination["server"].text());
+  return {across(server.empty() ? destination["name"].text() : server, application.ns())};
 }
 
-std::string shelf_reading_clusters(const Object& object) {
-  return object.role() == Role::application_set && reads_clusters(object) ? within(object.ns(), "") : "";
+ShelfNames shelves_by_project(const Object& secret) {
+  if (secret.labels()[keys::secret_type] != "repository") return {};
+  const auto project = secret_entry(secret.root(), "project");
+  return project ? ShelfNames{within(secret.ns(), *project)} : ShelfNames{};
+}
+
+ShelfNames shelves_with_tenants(const Object& project) {
+  return project.spec()["sourceNamespaces"].items().empty() ? ShelfNames{} : ShelfNames{project.ns()};
+}
+
+ShelfNames shelves_by_cluster_tag(const Object& set) {
+  ShelfNames names;
+  for (const auto& tag : cluster_tags_read(set)) names.push_back(across(tag, set.ns()));
+  return names;
 }
 
 std::string shelf_by_name_start(const Object& set) {
@@ -61,115 +78,94 @@ std::string shelf_by_name_start(const Object& set) {
 
 struct Index {
   Role role;
-  std::string (*shelf_of)(const Object&);
+  ShelfNames (*shelves_for)(const Object&);
   Shelves shelves{};
-};
 
-const Shelf& shelf_in(const Shelves& shelves, std::string_view name) {
-  static const Shelf empty;
-  const auto found = shelves.find(name);
-  return found == shelves.end() ? empty : found->second;
-}
-
-void take_off(Shelves& shelves, std::string_view name, const ObjectKey& key) {
-  const auto shelf = shelves.find(name);
-  if (shelf == shelves.end()) return;
-  shelf->second.erase(local_key(key));
-  if (shelf->second.empty()) shelves.erase(shelf);
-}
-
-void append(std::vector<ObjectPtr>& objects, const Shelf& shelf) {
-  for (const auto& entry : shelf) objects.push_back(entry.second);
-}
-
-std::vector<ObjectPtr> objects_on(const Shelves& shelves, std::string_view name) {
-  std::vector<ObjectPtr> objects;
-  append(objects, shelf_in(shelves, name));
-  return objects;
-}
-
-/// Adds the shelves whose names `text` starts with. Each step leaps to the next name that can be one.
-void find_prefixes(const Shelves& shelves, std::string_view text,
-                   std::map<std::string_view, const Shelf*>& found) {
-  for (auto next = shelves.upper_bound(text); next != shelves.begin(); next = shelves.upper_bound(text)) {
-    const auto& [name, shelf] = *--next;
-    const auto common = static_cast<std::size_t>(std::ranges::mismatch(name, text).in1 - name.begin());
-    if (common == 0) return;
-    if (common == name.size()) found.emplace(name, &shelf);
-    text = text.substr(0, common == name.size() ? common - 1 : common);
+  ShelfNames shelves_of(const Object& object) const {
+    return object.role() == role ? shelves_for(object) : ShelfNames{};
   }
-}
+};
 
 }  // namespace
 
 struct World::State {
   Origin origin = Origin::files;
+  ClusterIndex clusters;
   std::shared_mutex mutex;
   std::array<Shelves, role_count> by_role;
-  Index by_owner{Role::application, shelf_by_owner};
-  Index by_project{Role::other_secret, shelf_by_project};
-  Index with_tenants{Role::project, shelf_with_tenants};
-  Index reading_clusters{Role::application_set, shelf_reading_clusters};
+  Index by_owner{Role::application, shelves_by_owner};
+  Index by_destination{Role::application, shelves_by_destination};
+  Index by_project{Role::other_secret, shelves_by_project};
+  Index with_tenants{Role::project, shelves_with_tenants};
+  Index by_cluster_tag{Role::application_set, shelves_by_cluster_tag};
   Shelves childless_sets;
   std::set<ObjectKey> alternatives;
   std::array<std::set<std::string, std::less<>>, role_count> known;
-  std::map<std::string, std::shared_ptr<const Clusters>, std::less<>> cluster_cache;
-  std::size_t cluster_changes = 0;
 
-  std::array<Index*, 4> indexes() { return {&by_owner, &by_project, &with_tenants, &reading_clusters}; }
+  auto indexes() {
+    return std::array{&by_owner, &by_destination, &by_project, &with_tenants, &by_cluster_tag};
+  }
   Shelves& shelves(Role role) { return by_role.at(static_cast<std::size_t>(role)); }
 
   ObjectPtr find(const ObjectKey& key) const {
     for (const auto& of_role : by_role) {
-      const auto& shelf = shelf_in(of_role, key.ns);
-      if (const auto found = shelf.find(local_key(key)); found != shelf.end()) return found->second;
+      const auto& shelf = of_role[key.ns];
+      if (const auto found = shelf.find(Shelves::key_of(key)); found != shelf.end()) return found->second;
     }
     return nullptr;
   }
 
-  void update_childless(std::string_view ns, std::string_view set_name) {
-    const auto set = find({"argoproj.io", "ApplicationSet", std::string(ns), std::string(set_name)});
+  void update_childless(const Object& changed) {
+    const auto name =
+        changed.role() == Role::application_set ? changed.name() : std::string(changed.owning_set());
+    const auto set = name.empty() ? nullptr : find({"argoproj.io", "ApplicationSet", changed.ns(), name});
     if (!set) return;
-    if (by_owner.shelves.contains(within(ns, set_name))) {
-      take_off(childless_sets, shelf_by_name_start(*set), set->key());
+    if (by_owner.shelves[within(set->ns(), name)].empty()) {
+      childless_sets.add(shelf_by_name_start(*set), set);
     } else {
-      childless_sets[shelf_by_name_start(*set)].emplace(local_key(set->key()), set);
+      childless_sets.remove(shelf_by_name_start(*set), set->key());
     }
   }
 
-  void note_change(const Object& object) {
-    if (object.role() == Role::application_set) update_childless(object.ns(), object.name());
-    if (const auto owner = object.owning_set(); !owner.empty()) update_childless(object.ns(), owner);
-    if (object.role() != Role::cluster_secret) return;
-    cluster_cache.erase(object.ns());
-    ++cluster_changes;
-  }
-
-  /// Returns the object, so that it is destroyed after the lock is released.
-  ObjectPtr remove(const ObjectKey& key) {
-    auto object = find(key);
-    if (!object) return nullptr;
-    take_off(shelves(object->role()), key.ns, key);
-    for (auto* index : indexes()) take_off(index->shelves, index->shelf_of(*object), key);
-    if (object->role() == Role::application_set) take_off(childless_sets, shelf_by_name_start(*object), key);
-    note_change(*object);
-    return object;
+  void remove(const Object& object) {
+    const auto& key = object.key();
+    shelves(object.role()).remove(key.ns, key);
+    for (auto* index : indexes()) {
+      for (const auto& shelf : index->shelves_of(object)) index->shelves.remove(shelf, key);
+    }
+    if (object.role() == Role::application_set) childless_sets.remove(shelf_by_name_start(object), key);
+    update_childless(object);
   }
 
   void add(const ObjectPtr& object) {
-    const auto key = local_key(object->key());
-    shelves(object->role())[object->ns()].emplace(key, object);
+    shelves(object->role()).add(object->ns(), object);
     for (auto* index : indexes()) {
-      if (auto shelf = index->shelf_of(*object); !shelf.empty())
-        index->shelves[std::move(shelf)].emplace(key, object);
+      for (const auto& shelf : index->shelves_of(*object)) index->shelves.add(shelf, object);
     }
-    note_change(*object);
+    update_childless(*object);
+  }
+
+  /// A null object only removes.
+  void replace(const ObjectKey& key, const ObjectPtr& object) {
+    const auto is_cluster = [](const ObjectPtr& each) {
+      return each && each->role() == Role::cluster_secret;
+    };
+    const auto cluster = is_cluster(object) ? std::make_shared<const Cluster>(object) : nullptr;
+    ObjectPtr former;  // Destroyed after the lock is released.
+    const std::unique_lock lock(mutex);
+    former = find(key);
+    if (former) remove(*former);
+    if (object) add(object);
+    if (cluster || is_cluster(former)) clusters.set(key, cluster);
   }
 };
 
-World::World(Origin origin) : state_(std::make_unique<State>()) {
+World::World(Origin origin) : state_(std::make_shared<State>()) {
   state_->origin = origin;
 }
+
+World::World(std::shared_ptr<State> state, Supposition supposition)
+    : state_(std::move(state)), supposed_(std::make_unique<const Supposition>(std::move(supposition))) {}
 
 World::World(World&& other) noexcept = default;
 World& World::operator=(World&& other) noexcept = default;
@@ -185,34 +181,27 @@ World World::from_files(std::span<const ObjectPtr> objects) {
   return world;
 }
 
-World World::copy(std::initializer_list<Role> left_out) const {
+World World::copy() const {
   World twin(origin());
   const std::shared_lock lock(state_->mutex);
-  const auto is_kept = [&](Role role) { return std::ranges::find(left_out, role) == left_out.end(); };
-  for (std::size_t index = 0; index < role_count; ++index) {
-    if (!is_kept(static_cast<Role>(index))) continue;
-    twin.state_->by_role.at(index) = state_->by_role.at(index);
-    twin.state_->known.at(index) = state_->known.at(index);
-  }
-  const auto own = state_->indexes();
-  for (std::size_t index = 0; index < own.size(); ++index) {
-    if (is_kept(own.at(index)->role)) *twin.state_->indexes().at(index) = *own.at(index);
+  twin.state_->known = state_->known;
+  for (const auto& of_role : state_->by_role) {
+    for (const auto& object : of_role.objects_under("")) twin.state_->replace(object->key(), object);
   }
   return twin;
 }
 
+const World World::supposing(Supposition supposition) const {
+  return {state_, std::move(supposition)};
+}
+
 void World::put(ObjectPtr object) {
   if (object->is_secret()) object = std::make_shared<Object>(without_credentials(*object));
-  ObjectPtr replaced;
-  const std::unique_lock lock(state_->mutex);
-  replaced = state_->remove(object->key());
-  state_->add(object);
+  state_->replace(object->key(), object);
 }
 
 void World::erase(const ObjectKey& key) {
-  ObjectPtr removed;
-  const std::unique_lock lock(state_->mutex);
-  removed = state_->remove(key);
+  state_->replace(key, nullptr);
 }
 
 void World::set_known(Role role, std::string_view ns, bool known) {
@@ -230,6 +219,8 @@ World::Origin World::origin() const {
 }
 
 bool World::knows(Role role, std::string_view ns) const {
+  // Files that hold no cluster now hold the supposed one, or did.
+  if (supposed_ && role == Role::cluster_secret && origin() == Origin::files) return true;
   const std::shared_lock lock(state_->mutex);
   const auto& namespaces = state_->known.at(static_cast<std::size_t>(role));
   return namespaces.contains(all_namespaces) || namespaces.contains(ns);
@@ -246,32 +237,28 @@ ObjectPtr World::find(const ObjectKey& key) const {
 
 ObjectPtr World::find(Role role, std::string_view ns, std::string_view name) const {
   const std::shared_lock lock(state_->mutex);
-  const auto& shelf = shelf_in(state_->shelves(role), ns);
+  const auto& shelf = state_->shelves(role)[ns];
   const auto found = shelf.lower_bound({name, {}, {}});
   return found != shelf.end() && found->second->name() == name ? found->second : nullptr;
 }
 
 std::vector<ObjectPtr> World::all(Role role, std::string_view ns) const {
   const std::shared_lock lock(state_->mutex);
-  std::vector<ObjectPtr> objects;
-  if (ns != all_namespaces) {
-    append(objects, shelf_in(state_->shelves(role), ns));
-  } else {
-    for (const auto& entry : state_->shelves(role)) append(objects, entry.second);
-  }
-  return objects;
+  const auto& shelves = state_->shelves(role);
+  return ns == all_namespaces ? shelves.objects_under("") : shelves.objects_on(ns);
 }
 
 std::vector<std::string> World::namespaces_with(Role role) const {
   const std::shared_lock lock(state_->mutex);
-  std::vector<std::string> namespaces;
-  for (const auto& entry : state_->shelves(role)) namespaces.push_back(entry.first);
+  auto namespaces = state_->shelves(role).names();
+  if (supposed_ && role == Role::cluster_secret && !text::is_one_of(supposed_->secret.ns, namespaces))
+    namespaces.push_back(supposed_->secret.ns);
   return namespaces;
 }
 
 std::vector<ObjectPtr> World::owned_by(std::string_view ns, std::string_view set_name) const {
   const std::shared_lock lock(state_->mutex);
-  return objects_on(state_->by_owner.shelves, within(ns, set_name));
+  return state_->by_owner.shelves.objects_on(within(ns, set_name));
 }
 
 std::vector<ObjectPtr> World::childless_sets_naming(std::string_view ns,
@@ -279,8 +266,8 @@ std::vector<ObjectPtr> World::childless_sets_naming(std::string_view ns,
                                                     std::size_t most) const {
   const std::shared_lock lock(state_->mutex);
   if (state_->childless_sets.empty()) return {};
-  std::map<std::string_view, const Shelf*> found;
-  for (const auto name : names) find_prefixes(state_->childless_sets, within(ns, name), found);
+  Shelves::Found found;
+  for (const auto name : names) state_->childless_sets.find_starts_of(within(ns, name), found);
   std::vector<ObjectPtr> sets;
   // The longer the start that fits, the likelier the clash.
   for (const auto* shelf : found | std::views::values | std::views::reverse) {
@@ -292,35 +279,34 @@ std::vector<ObjectPtr> World::childless_sets_naming(std::string_view ns,
 
 std::vector<ObjectPtr> World::repositories_of(std::string_view ns, std::string_view project) const {
   const std::shared_lock lock(state_->mutex);
-  return objects_on(state_->by_project.shelves, within(ns, project));
+  return state_->by_project.shelves.objects_on(within(ns, project));
 }
 
 std::vector<ObjectPtr> World::projects_with_tenants(std::string_view ns) const {
   const std::shared_lock lock(state_->mutex);
-  return objects_on(state_->with_tenants.shelves, within(ns, ""));
+  return state_->with_tenants.shelves.objects_on(ns);
 }
 
-std::vector<ObjectPtr> World::sets_reading_clusters() const {
+std::vector<ObjectPtr> World::sets_reading(std::span<const ClusterPtr> clusters) const {
+  std::set<std::string> tags{""};
+  for (const auto& cluster : clusters)
+    std::ranges::move(tags_of(cluster->secret->labels()), std::inserter(tags, tags.end()));
   const std::shared_lock lock(state_->mutex);
-  std::vector<ObjectPtr> sets;
-  for (const auto& entry : state_->reading_clusters.shelves) append(sets, entry.second);
-  return sets;
+  return objects_across(state_->by_cluster_tag.shelves, tags);
 }
 
-std::shared_ptr<const Clusters> World::clusters(std::string_view ns) const {
-  std::shared_lock reading(state_->mutex);
-  if (const auto found = state_->cluster_cache.find(ns); found != state_->cluster_cache.end())
-    return found->second;
-  const auto secrets = objects_on(state_->shelves(Role::cluster_secret), ns);
-  const auto changes = state_->cluster_changes;
-  reading.unlock();
-  // Outside the lock, so that no other verdict waits for it.
-  auto clusters = std::make_shared<const Clusters>(secrets);
-  // Callers choose the namespace, so caching empty answers could grow without end.
-  if (secrets.empty()) return clusters;
-  const std::unique_lock writing(state_->mutex);
-  if (changes == state_->cluster_changes) state_->cluster_cache.emplace(ns, clusters);
-  return clusters;
+std::vector<ObjectPtr> World::applications_naming(std::span<const ClusterPtr> clusters) const {
+  std::set<std::string> destinations;
+  for (const auto& cluster : clusters) {
+    destinations.emplace(cluster->name);
+    destinations.emplace(text::without_trailing_slashes(cluster->server));
+  }
+  const std::shared_lock lock(state_->mutex);
+  return objects_across(state_->by_destination.shelves, destinations);
+}
+
+Clusters World::clusters(std::string_view ns) const {
+  return {state_->clusters, ns, supposed_.get()};
 }
 
 }  // namespace appset::model

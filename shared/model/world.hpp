@@ -1,6 +1,5 @@
 #pragma once
 
-#include <initializer_list>
 #include <memory>
 #include <span>
 #include <string>
@@ -29,8 +28,10 @@ class World {
   /// Of two objects with one key, the later stays. A role is known if some object has it.
   static World from_files(std::span<const ObjectPtr> objects);
 
-  /// A World that starts with the same objects and knowledge, for asking "what if".
-  World copy(std::initializer_list<Role> left_out = {}) const;
+  /// A World that starts with the same objects and knowledge.
+  World copy() const;
+  /// A view of this World, as cheap as a pointer, in which `clusters` follows the supposition.
+  const World supposing(Supposition supposition) const;
 
   void put(ObjectPtr object);
   void erase(const ObjectKey& key);
@@ -63,13 +64,19 @@ class World {
   std::vector<ObjectPtr> repositories_of(std::string_view ns, std::string_view project) const;
   /// The projects that have `sourceNamespaces`.
   std::vector<ObjectPtr> projects_with_tenants(std::string_view ns) const;
-  /// The sets whose rows rest on cluster Secrets, in all namespaces.
-  std::vector<ObjectPtr> sets_reading_clusters() const;
-  std::shared_ptr<const Clusters> clusters(std::string_view ns) const;
+  /// The sets of all namespaces whose rows may rest on one of these clusters, by namespace and name.
+  std::vector<ObjectPtr> sets_reading(std::span<const ClusterPtr> clusters) const;
+  /// The Applications of all namespaces whose destination gives the name or server of one of these clusters,
+  /// by namespace and name.
+  std::vector<ObjectPtr> applications_naming(std::span<const ClusterPtr> clusters) const;
+  Clusters clusters(std::string_view ns) const;
 
  private:
   struct State;
-  std::unique_ptr<State> state_;
+  World(std::shared_ptr<State> state, Supposition supposition);
+
+  std::shared_ptr<State> state_;
+  std::unique_ptr<const Supposition> supposed_;
 };
 
 }  // namespace appset::model

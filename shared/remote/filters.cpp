@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 #include <re2/re2.h>
 
+#include "text/slash_path.hpp"
 #include "text/unicode.hpp"
 
 namespace appset::remote {
@@ -44,8 +45,7 @@ class Filter {
 
   bool allows(const Repository& repository, const Branch& branch, Provider& provider) const {
     const auto exists = [&](const Value& written) {
-      const auto path = written.text();
-      return provider.has_path(repository, branch.name, path.substr(0, path.find_last_not_of('/') + 1));
+      return provider.has_path(repository, branch.name, text::without_trailing_slashes(written.text()));
     };
     return allows(repository) && allows("branchMatch", branch.name) &&
            std::ranges::all_of(filter_["pathsExist"].items(), exists) &&

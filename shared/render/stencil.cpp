@@ -147,8 +147,7 @@ std::string Stencil::fill(const Slot& slot, const Row& row, Filled& filled) cons
     filled.unknown_fields.push_back(slot.spoils);
     return std::string(slot.text->source);
   }
-  const bool is_ascii = std::ranges::all_of(*text, [](unsigned char byte) { return byte < 0x80; });
-  return is_ascii ? std::move(*text) : text::to_valid_utf8(*text);
+  return text::is_ascii(*text) ? std::move(*text) : text::to_valid_utf8(*text);
 }
 
 void Stencil::drop_repeated_keys(Value::Map& members, const Slot& key, const Row& row) const {

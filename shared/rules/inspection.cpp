@@ -8,6 +8,7 @@
 
 #include "model/cluster.hpp"
 #include "model/glob.hpp"
+#include "text/slash_path.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
@@ -20,10 +21,6 @@ Match from_bool(bool holds) {
   return holds ? Match::yes : Match::no;
 }
 
-std::string_view without_end_slashes(std::string_view server) {
-  return server.substr(0, server.find_last_not_of('/') + 1);
-}
-
 // All that can be told of an Application's cluster. What is absent is unknown.
 struct ClusterFacts {
   std::optional<Known> name;
@@ -33,7 +30,7 @@ struct ClusterFacts {
 
 ClusterFacts facts_as_written(Known name, Known server) {
   const auto is_given = [](Known value) { return !value.is_whole || !value.text.empty(); };
-  if (server.is_whole) server.text = without_end_slashes(server.text);
+  if (server.is_whole) server.text = text::without_trailing_slashes(server.text);
   ClusterFacts facts;
   // With both, the Application is invalid, unless a placeholder leaves one of them empty.
   if (is_given(name) && !is_given(server)) facts.name = name;
@@ -47,7 +44,7 @@ Match match(const ClusterPattern& pattern, const ClusterFacts& facts) {
   std::vector<Match> answers;
   if (!pattern.name.empty() && facts.name) answers.push_back(rules::match(pattern.name, *facts.name));
   if (!pattern.server.empty() && facts.server) {
-    answers.push_back(rules::match(without_end_slashes(pattern.server), *facts.server));
+    answers.push_back(rules::match(text::without_trailing_slashes(pattern.server), *facts.server));
   }
   if (!answers.empty()) identity = std::ranges::max(answers);
   if (pattern.name == "*" || pattern.server == "*") identity = Match::yes;
@@ -88,7 +85,7 @@ Match Inspection::deploys_to(const ClusterPattern& pattern) const {
   const auto destination = neighbours.resolve(prospect.root()["spec"]["destination"]);
   // Without the Secrets, the local cluster may have another name and labels than it seems to.
   if (destination.resolved() && (destination.cluster || neighbours.knows_clusters())) {
-    facts = {Known{destination.name}, Known{without_end_slashes(destination.server)},
+    facts = {Known{destination.name}, Known{text::without_trailing_slashes(destination.server)},
              destination.cluster ? destination.cluster->secret->labels() : document::Value::map()};
   }
   return match(pattern, facts);

@@ -18,7 +18,7 @@ class Neighbours {
   Neighbours(const model::World& world, std::string_view ns);
 
   const model::Installation& argo() const { return argo_; }
-  const model::Clusters& clusters() const { return *clusters_; }
+  const model::Clusters& clusters() const { return clusters_; }
   bool knows_clusters() const { return knows_clusters_; }
   bool knows_projects() const { return knows_projects_; }
 
@@ -29,7 +29,7 @@ class Neighbours {
  private:
   const model::World& world_;
   model::Installation argo_;
-  std::shared_ptr<const model::Clusters> clusters_;
+  model::Clusters clusters_;
   bool knows_clusters_;
   bool knows_projects_;
   std::map<std::string, std::optional<model::Project>, std::less<>> projects_;

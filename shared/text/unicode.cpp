@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
+#include <cstring>
 
 #include <fmt/format.h>
 #include <rapidjson/encodedstream.h>
@@ -50,8 +52,18 @@ std::size_t rune_count(std::string_view text) {
   return count;
 }
 
+bool is_ascii(std::string_view bytes) {
+  std::uint64_t bits = 0;
+  for (std::uint64_t word = 0; bytes.size() >= sizeof(word); bytes.remove_prefix(sizeof(word))) {
+    std::memcpy(&word, bytes.data(), sizeof(word));
+    bits |= word;
+  }
+  for (const char byte : bytes) bits |= static_cast<unsigned char>(byte);
+  return (bits & 0x8080808080808080) == 0;
+}
+
 std::string to_valid_utf8(std::string_view bytes) {
-  if (std::ranges::all_of(bytes, [](unsigned char byte) { return byte < 0x80; })) return std::string(bytes);
+  if (is_ascii(bytes)) return std::string(bytes);
   std::string text;
   text.reserve(bytes.size());
   for_each_rune(bytes, [&](char32_t code) { append_rune(text, code); });

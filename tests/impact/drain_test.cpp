@@ -19,7 +19,7 @@ const std::string on_east = "{spec: {destination: {server: '" + server + "'}}}";
 
 DrainPlan plan_among(const std::string& yaml) {
   const auto world = cluster_with(cluster_secret("east") + cluster_secret("west") + yaml);
-  return plan_drain(*world.clusters("argocd")->named("east").front(), {world});
+  return plan_drain(*world.clusters("argocd").named("east").front(), {world});
 }
 
 TEST(Drain, NarrowsTheSetsThatReadTheSecret) {
@@ -32,7 +32,7 @@ TEST(Drain, NarrowsTheSetsThatReadTheSecret) {
 
 TEST(Drain, ReadsFilesAsIfTheyWereApplied) {
   const auto world = files_with(cluster_secret("east") + cluster_set());
-  const auto plan = plan_drain(world.clusters("argocd")->all().front(), {world});
+  const auto plan = plan_drain(*world.clusters("argocd").all().front(), {world});
   ASSERT_THAT(names_of(plan.dependents), ElementsAre("shop-east"));
   EXPECT_TRUE(plan.dependents[0].on_cluster);
 }

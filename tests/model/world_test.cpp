@@ -7,6 +7,7 @@
 #include "document/write.hpp"
 #include "model/installation.hpp"
 #include "model/secret.hpp"
+#include "model/selector.hpp"
 #include "tests/support/objects.hpp"
 
 namespace appset::model {
@@ -80,7 +81,7 @@ TEST(Destination, ResolvesAsArgoCdDoes) {
   using enum Destination::Outcome;
   auto world = World::from_files(objects_in(cluster_secret("north")));
   const auto outcome = [&](std::string_view yaml, bool local = true) {
-    return resolve_destination(document::read_yaml(yaml), *world.clusters("argocd"), local).outcome;
+    return resolve_destination(document::read_yaml(yaml), world.clusters("argocd"), local).outcome;
   };
   EXPECT_EQ(outcome("server: https://north.example.com/"), resolved);
   EXPECT_EQ(outcome("name: south"), not_found);
@@ -146,14 +147,109 @@ TEST(World, FindsTheChildlessSetsThatCouldMakeAName) {
   EXPECT_THAT(naming("argocd", 1), testing::ElementsAre("long"));
 }
 
-TEST(World, FindsTheSetsThatReadClusters) {
+ClusterPtr labelled_cluster(const std::string& name, const std::string& labels) {
+  return std::make_shared<const Cluster>(
+      object_in(fmt::format("{{apiVersion: v1, kind: Secret, stringData: {{name: {0}, server: "
+                            "'https://{0}/'}}, metadata: {{name: {0}, "
+                            "labels: {{argocd.argoproj.io/secret-type: cluster, {1}}}}}}}",
+                            name, labels)));
+}
+
+TEST(World, FindsTheSetsThatMayReadACluster) {
+  const auto selecting = [](std::string_view name, std::string_view selector) {
+    return set_naming(name, fmt::format("generators: [{{matrix: {{generators: [{{list: {{}}}}, "
+                                        "{{clusters: {{selector: {{{}}}}}}}]}}}}]",
+                                        selector));
+  };
   World world;
   world.put(set_naming("listed", "generators: [{list: {}}]"));
-  world.put(set_naming("nested", "generators: [{matrix: {generators: [{list: {}}, {clusters: {}}]}}]"));
-  EXPECT_THAT(names_of(world.sets_reading_clusters()), testing::ElementsAre("nested"));
-  world.put(set_naming("listed", "generators: [{clusterDecisionResource: {}}]"));
-  world.put(set_naming("nested", "generators: []"));
-  EXPECT_THAT(names_of(world.copy().sets_reading_clusters()), testing::ElementsAre("listed"));
+  world.put(set_naming("decided", "generators: [{clusterDecisionResource: {}}]"));
+  world.put(selecting("all", ""));
+  world.put(selecting("dev", "matchLabels: {env: dev}"));
+  world.put(selecting("either", "matchExpressions: [{key: env, operator: In, values: [dev, prod]}]"));
+  world.put(selecting("gpu", "matchExpressions: [{key: gpu, operator: Exists}]"));
+  world.put(selecting("no-gpu", "matchExpressions: [{key: gpu, operator: DoesNotExist}]"));
+  world.put(selecting("overwritten", "matchLabels: {argocd.argoproj.io/secret-type: other}"));
+  world.put(selecting("templated", "matchLabels: {env: '{{ .env }}'}"));
+  const std::array prod{labelled_cluster("north", "env: prod")};
+  EXPECT_THAT(names_of(world.sets_reading(prod)),
+              testing::ElementsAre("all", "decided", "either", "no-gpu", "overwritten", "templated"));
+
+  world.put(selecting("all", "matchLabels: {env: test}"));
+  const std::array both{prod[0], labelled_cluster("north", "env: dev, gpu: big")};
+  EXPECT_THAT(names_of(world.copy().sets_reading(both)),
+              testing::ElementsAre("decided", "dev", "either", "gpu", "no-gpu", "overwritten", "templated"));
+}
+
+TEST(World, FindsTheApplicationsThatNameACluster) {
+  const auto deploying = [](std::string_view ns, std::string_view name, std::string_view destination) {
+    return object_in(
+        fmt::format("{{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {{namespace: {}, "
+                    "name: {}}}, spec: {{destination: {{{}}}}}}}",
+                    ns, name, destination));
+  };
+  World world;
+  world.put(deploying("team", "by-name", "name: north"));
+  world.put(deploying("argocd", "by-server", "server: 'https://north//'"));
+  world.put(deploying("argocd", "longer", "name: north-2"));
+  world.put(deploying("argocd", "moved", "name: north"));
+  world.put(deploying("argocd", "moved", "name: south"));
+  EXPECT_THAT(names_of(world.applications_naming(std::array{labelled_cluster("north", "")})),
+              testing::ElementsAre("by-server", "by-name"));
+}
+
+std::vector<std::string> names_of(const std::vector<ClusterPtr>& clusters) {
+  std::vector<std::string> names;
+  names.reserve(clusters.size());
+  for (const auto& cluster : clusters) names.push_back(cluster->name);
+  return names;
+}
+
+std::vector<std::string> candidates(const World& world, std::string_view selector) {
+  return names_of(
+      world.clusters("argocd").candidates_for({document::read_yaml(selector), Selector::Over::labels}));
+}
+
+TEST(Clusters, AreNarrowedByTheRarestLabelThatASelectorDemands) {
+  World world;
+  world.put(labelled_cluster("a", "env: prod, zone: east")->secret);
+  world.put(labelled_cluster("b", "env: dev")->secret);
+  world.put(labelled_cluster("c", "env: prod")->secret);
+  EXPECT_THAT(candidates(world, "matchLabels: {env: prod, zone: east}"), testing::ElementsAre("a"));
+  EXPECT_THAT(candidates(world, "matchExpressions: [{key: env, operator: In, values: [prod, dev, prod]}]"),
+              testing::ElementsAre("a", "b", "c"));
+  EXPECT_THAT(candidates(world, "matchExpressions: [{key: zone, operator: Exists}]"),
+              testing::ElementsAre("a"));
+  EXPECT_THAT(candidates(world, "matchExpressions: [{key: zone, operator: NotIn, values: [east]}]"),
+              testing::IsSupersetOf({"b", "c"}));
+
+  world.put(labelled_cluster("a", "env: dev")->secret);
+  world.erase(labelled_cluster("c", "")->secret->key());
+  EXPECT_THAT(candidates(world, "matchLabels: {env: prod}"), testing::IsEmpty());
+  EXPECT_THAT(candidates(world, "matchLabels: {env: dev}"), testing::ElementsAre("a", "b"));
+}
+
+TEST(Clusters, LoseASecretThatLosesItsLabel) {
+  auto world = World::from_files(objects_in(cluster_secret("north")));
+  const auto name = world.clusters("argocd").all().at(0)->secret->name();
+  world.put(object_in("{apiVersion: v1, kind: Secret, metadata: {name: " + name + "}}"));
+  EXPECT_THAT(world.clusters("argocd").all(), testing::IsEmpty());
+}
+
+TEST(Clusters, FollowASuppositionAndLeaveTheWorldAlone) {
+  World world;
+  for (const auto* name : {"a", "b", "c"}) world.put(labelled_cluster(name, "env: dev")->secret);
+  const auto promoted = labelled_cluster("b", "env: prod");
+  const auto& key = promoted->secret->key();
+  EXPECT_THAT(candidates(world.supposing({key, promoted}), "{}"), testing::ElementsAre("a", "b", "c"));
+  EXPECT_THAT(candidates(world.supposing({key, promoted}), "matchLabels: {env: dev}"),
+              testing::ElementsAre("a", "c"));
+  EXPECT_THAT(candidates(world.supposing({key, promoted}), "matchLabels: {env: prod}"),
+              testing::ElementsAre("b"));
+  EXPECT_THAT(candidates(world.supposing({key, promoted, true}), "{}"), testing::ElementsAre("b"));
+  EXPECT_THAT(candidates(world.supposing({key, nullptr}), "{}"), testing::ElementsAre("a", "c"));
+  EXPECT_THAT(world.supposing({key, promoted}).clusters("elsewhere").all(), testing::IsEmpty());
+  EXPECT_THAT(candidates(world, "matchLabels: {env: dev}"), testing::ElementsAre("a", "b", "c"));
 }
 
 TEST(World, KeepsItsIndexesInStepWithEdits) {

@@ -12,7 +12,7 @@ constexpr auto nowhere = std::string_view::npos;
 Value base(const Call& call) {
   auto path = call.text(0);
   if (path.empty()) return ".";
-  path = path.substr(0, path.find_last_not_of('/') + 1);
+  path = text::without_trailing_slashes(path);
   return path.empty() ? "/" : path.substr(path.rfind('/') + 1);
 }
 

@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include "model/cluster.hpp"
-#include "model/keys.hpp"
+#include "model/generator_kinds.hpp"
 #include "render/argo_functions.hpp"
 #include "render/generators/generators.hpp"
 #include "text/unicode.hpp"
@@ -17,6 +17,7 @@ namespace {
 
 using document::Value;
 using model::Cluster;
+using model::ClusterPtr;
 
 Row::Map basic_row(std::string_view name, std::string_view server, std::string_view project) {
   return {{"name", name}, {"nameNormalized", normalize(name)}, {"server", server}, {"project", project}};
@@ -40,33 +41,28 @@ Row row_of(const Cluster& cluster, Context& context) {
   return row;
 }
 
-// Every cluster Secret has this label, and Argo CD overwrites whatever the selector asks of it.
-Value without_secret_type(Value selector) {
-  if (auto* labels = selector.find("matchLabels")) labels->erase(model::keys::secret_type);
-  return selector;
-}
-
 /// One for each name: the last Secret's.
-std::vector<const Cluster*> matching(const model::Clusters& clusters, const model::Selector& selector,
-                                     const Generator& generator, Context& context) {
-  context.meter.step(clusters.all().size() * (bytes_of(generator.value["selector"]) / sizeof(Value)));
-  std::vector<const Cluster*> found;
+std::vector<ClusterPtr> matching(const model::Clusters& clusters, const model::Selector& selector,
+                                 const Generator& generator, Context& context) {
+  const auto candidates = clusters.candidates_for(selector);
+  context.meter.step(candidates.size() * (bytes_of(generator.value["selector"]) / sizeof(Value)));
+  std::vector<ClusterPtr> found;
   std::unordered_map<std::string_view, std::size_t> positions;
-  for (const auto& cluster : clusters.all()) {
-    if (!selector.matches(cluster.secret->labels())) continue;
-    const auto [position, is_new] = positions.try_emplace(cluster.name, found.size());
+  for (const auto& cluster : candidates) {
+    if (!selector.matches(cluster->secret->labels())) continue;
+    const auto [position, is_new] = positions.try_emplace(cluster->name, found.size());
     if (is_new) {
-      found.push_back(&cluster);
+      found.push_back(cluster);
       continue;
     }
-    const auto* loser = std::exchange(found[position->second], &cluster);
+    const auto loser = std::exchange(found[position->second], cluster);
     context.report.add(Remark{Remark::Kind::shared_cluster_name,
                               {generator.path},
                               fmt::format("the Secrets {} and {} both name their cluster {}; Argo CD takes "
                                           "either, and here the last counts",
                                           text::quote(loser->secret->name()),
-                                          text::quote(cluster.secret->name()), text::quote(cluster.name)),
-                              cluster.name});
+                                          text::quote(cluster->secret->name()), text::quote(cluster->name)),
+                              cluster->name});
   }
   return found;
 }
@@ -89,21 +85,22 @@ Generated as_flat_list(const Generated& generated, const Generator& generator, C
 Generated cluster_rows(const Generator& generator, Context& context) {
   const auto& written = generator.value["selector"];
   const auto path = generator.path / "selector";
-  const auto selector =
-      checked_selector(without_secret_type(written), model::Selector::Over::labels, path, context);
+  const auto selector = checked_selector(model::cluster_selector(generator.value),
+                                         model::Selector::Over::labels, path, context);
   const auto& ns = context.installation.ns;
   if (!context.world.knows(model::Role::cluster_secret, ns)) {
     return unknown_rows(generator, fmt::format("the cluster Secrets of {} are not at hand", text::quote(ns)),
                         context);
   }
   context.report.note_outside_input();
-  const auto clusters = context.world.clusters(ns);
-  const auto found = matching(*clusters, selector, generator, context);
+  const auto found = matching(context.world.clusters(ns), selector, generator, context);
   Generated generated;
   generated.rows.reserve(found.size() + 1);
-  for (const auto* cluster : found) generated.rows.push_back({row_of(*cluster, context)});
+  for (const auto& cluster : found) generated.rows.push_back({row_of(*cluster, context)});
 
-  const auto is_local = [](const Cluster* cluster) { return cluster->server == model::local_cluster_server; };
+  const auto is_local = [](const ClusterPtr& cluster) {
+    return cluster->server == model::local_cluster_server;
+  };
   if (written.members().empty() && std::ranges::none_of(found, is_local)) {
     generated.rows.push_back({basic_row(model::local_cluster_name, model::local_cluster_server, "")});
   }

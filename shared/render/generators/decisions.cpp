@@ -8,6 +8,7 @@
 
 #include "model/cluster.hpp"
 #include "render/generators/generators.hpp"
+#include "text/slash_path.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
@@ -113,20 +114,19 @@ class Decisions {
     for (const auto& decision : decisions.items()) {
       const auto& match = decision[settings["matchKey"].text()];
       const auto name = match.is_null() ? "" : text_of(match);
-      if (const auto server = server_of(name, *clusters))
+      if (const auto server = server_of(name, clusters))
         generated.rows.push_back({row_of(name, *server, decision)});
     }
   }
 
-  static std::optional<std::string_view> server_of(std::string_view name, const model::Clusters& clusters) {
+  static std::optional<std::string> server_of(std::string_view name, const model::Clusters& clusters) {
     if (name.empty()) return std::nullopt;
     if (const auto named = clusters.named(name); !named.empty()) {
-      const std::string_view server = named.front()->server;
-      return server.substr(0, server.find_last_not_of('/') + 1);
+      return std::string(text::without_trailing_slashes(named.front()->server));
     }
     const bool is_local =
         name == model::local_cluster_name && clusters.serving(model::local_cluster_server).empty();
-    return is_local ? std::optional(model::local_cluster_server) : std::nullopt;
+    return is_local ? std::optional<std::string>(model::local_cluster_server) : std::nullopt;
   }
 
   Row row_of(std::string_view name, std::string_view server, const Value& decision) {

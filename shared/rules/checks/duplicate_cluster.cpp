@@ -9,8 +9,8 @@
 namespace appset::rules::checks {
 namespace {
 
-bool has_twin(const model::Object& secret, std::span<const model::Cluster* const> clusters) {
-  return std::ranges::any_of(clusters, [&](const model::Cluster* cluster) {
+bool has_twin(const model::Object& secret, std::span<const model::ClusterPtr> clusters) {
+  return std::ranges::any_of(clusters, [&](const model::ClusterPtr& cluster) {
     return cluster->secret->name() != secret.name() && !comes_first(secret, *cluster->secret);
   });
 }
@@ -28,12 +28,12 @@ void check(const Subject& subject, Problems& problems) {
   };
   const auto name = model::secret_entry(secret.root(), "name").value_or("");
   const auto server = model::secret_entry(secret.root(), "server").value_or("");
-  if (!name.empty() && has_twin(secret, clusters->named(name))) {
+  if (!name.empty() && has_twin(secret, clusters.named(name))) {
     report("name",
            fmt::format("another cluster is called {} too, so only one of them gets Applications",
                        text::quote(name)),
            Severity::warning);
-  } else if (!server.empty() && has_twin(secret, clusters->serving(server))) {
+  } else if (!server.empty() && has_twin(secret, clusters.serving(server))) {
     // Several names for one cluster are a common way to get several rows from it.
     report("server", "another Secret has the same server, so Argo CD may use the credentials of either",
            Severity::note);

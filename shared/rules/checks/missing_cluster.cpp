@@ -18,6 +18,7 @@ void check(const Subject& subject, Problems& problems) {
   const auto& field = written[destination.name.empty() ? "server" : "name"];
   if (destination.outcome == Outcome::ambiguous) {
     const auto twins = neighbours.clusters().named(destination.name);
+    if (twins.size() < 2) return;  // A watch has just removed one.
     problems.push_back({.at = field,
                         .message = fmt::format("{} clusters are called {}, so Argo CD cannot choose",
                                                twins.size(), text::quote(destination.name)),

@@ -5,6 +5,7 @@
 #include "model/glob.hpp"
 #include "model/project.hpp"
 #include "rules/inspection.hpp"
+#include "text/slash_path.hpp"
 #include "text/strings.hpp"
 
 namespace appset::rules::checks {
@@ -13,7 +14,7 @@ namespace {
 using document::Path;
 
 std::string normalized(std::string_view url) {
-  return model::normalized_repository(url.substr(0, url.find_last_not_of('/') + 1));
+  return model::normalized_repository(text::without_trailing_slashes(url));
 }
 
 // With these, a URL can start like an allowed one and lead to another host or path.

@@ -11,6 +11,7 @@
 #include "status/rollout/patches.hpp"
 #include "status/rollout/reading.hpp"
 #include "text/numbers.hpp"
+#include "text/slash_path.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
@@ -66,9 +67,9 @@ Reason foreign_hold(const Finalizers& finalizers) {
 
 bool is_named_gone(const Situation& situation, const Options& options) {
   return !situation.local && std::ranges::any_of(options.gone_clusters, [&](const std::string& named) {
-    return !named.empty() &&
-           (named == situation.cluster_name ||
-            (!situation.cluster_server.empty() && text::trim(named, "/") == situation.cluster_server));
+    return !named.empty() && (named == situation.cluster_name ||
+                              (!situation.cluster_server.empty() &&
+                               text::without_trailing_slashes(named) == situation.cluster_server));
   });
 }
 

@@ -31,7 +31,7 @@ std::string fault_of(const model::Destination& destination, bool local) {
 Situation::Situation(const model::Object& application, const model::World& world) {
   const auto installation = model::installation_for(world, application.ns());
   const auto clusters = world.clusters(installation.ns);
-  const auto destination = model::resolve_destination(application.spec()["destination"], *clusters,
+  const auto destination = model::resolve_destination(application.spec()["destination"], clusters,
                                                       installation.local_cluster_enabled());
   cluster_name = destination.name;
   cluster_server = destination.server;

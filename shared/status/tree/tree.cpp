@@ -70,13 +70,13 @@ class Builder {
  private:
   struct Instance {
     HealthChecks checks;
-    std::shared_ptr<const model::Clusters> clusters;
+    model::Clusters clusters;
   };
 
   const Instance& instance_of(const std::string& ns) {
     if (const auto known = instances_.find(ns); known != instances_.end()) return known->second;
-    return instances_[ns] = {sources_.checks.of(world_, ns),
-                             world_.clusters(installation_for(world_, ns).ns)};
+    Instance instance{sources_.checks.of(world_, ns), world_.clusters(installation_for(world_, ns).ns)};
+    return instances_.emplace(ns, std::move(instance)).first->second;
   }
 
   /// Gives a node its health and its children.
@@ -130,7 +130,7 @@ class Builder {
   }
 
   model::Destination destination_of(const Object& application) {
-    return resolve_destination(application.spec()["destination"], *instance_of(application.ns()).clusters);
+    return resolve_destination(application.spec()["destination"], instance_of(application.ns()).clusters);
   }
 
   bool knows_applications(const std::string& ns) const {
