@@ -30,9 +30,11 @@ def _application(stage: int) -> str:
 @functools.cache
 def _set() -> str:
     """With the status of a finished rollout."""
-    model = objects.application(_SET_NAME + "-{{ .stage }}", objects.server_of(f"cluster-{_MARK}"))
+    model = objects.application(_SET_NAME + "-{{ .stage }}", "{{ .server }}")
     del model["metadata"]["namespace"]
-    generator = {"list": {"elements": [{"stage": stage} for stage in STAGES]}}
+    own_cluster = {"clusters": {"selector": {"matchLabels": {"share": _MARK}}}}
+    stages = {"list": {"elements": [{"stage": stage} for stage in STAGES]}}
+    generator = {"matrix": {"generators": [own_cluster, stages]}}
     written = objects.application_set(_SET_NAME, generator, {key: model[key] for key in ("metadata", "spec")})
     done = {"status": "Healthy", "step": "1", "lastTransitionTime": WHEN, "targetRevisions": [SHA]}
     done["message"] = "Application resource became Healthy, updating status from Progressing to Healthy"
@@ -47,7 +49,10 @@ def _text(written: Json, uid: str = "") -> str:
 
 
 class Fleet:
-    """Besides its shares, it has all that the reviews refer to."""
+    """Besides its shares, it has all that the reviews refer to.
+
+    Its last cluster approves the deletion of its first Application.
+    """
 
     def __init__(self, applications: int) -> None:
         self.applications = applications
@@ -64,6 +69,9 @@ class Fleet:
         share, stage = divmod(number % self.applications, len(STAGES))
         return self.application_name(number), _application(stage).replace(_MARK, f"{share:06}")
 
+    def cluster(self, share: int) -> Json:
+        return objects.cluster_secret(f"cluster-{share:06}", share=f"{share:06}")
+
     def collections(self) -> dict[str, dict[str, str]]:
         """Each resource's objects, by name."""
         numbers = [f"{share:06}" for share in range(self.shares)]
@@ -71,6 +79,8 @@ class Fleet:
             "applications": dict(map(self.application, range(self.applications))),
             "applicationsets": {f"service-{each}": _set().replace(_MARK, each) for each in numbers},
         }
-        for written in [*reviews.world(), *(objects.cluster_secret(f"cluster-{each}") for each in numbers)]:
+        clusters = list(map(self.cluster, range(self.shares)))
+        clusters[-1] = objects.approving(clusters[-1], self.application_name(0))
+        for written in [*reviews.world(), *clusters]:
             found.setdefault(written["kind"].lower() + "s", {})[written["metadata"]["name"]] = _text(written)
         return found

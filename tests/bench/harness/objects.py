@@ -1,6 +1,7 @@
 """The Kubernetes objects that all rows are made of. None has a fault that a rule would find."""
 
 import base64
+import time
 import uuid
 
 from lab import Json
@@ -35,11 +36,18 @@ def server_of(cluster: str) -> str:
     return f"https://{cluster}.example.com"
 
 
-def cluster_secret(name: str) -> Json:
-    labels = {ARGO + "secret-type": "cluster", "env": "production", "region": "europe-north"}
+def cluster_secret(name: str, **labels: str) -> Json:
+    labels = {ARGO + "secret-type": "cluster", "env": "production", "region": "europe-north", **labels}
     entries = {"name": name, "server": server_of(name), "config": f'{{"bearerToken": "{"x" * 1000}"}}'}
     data = {key: base64.b64encode(value.encode()).decode() for key, value in entries.items()}
     return make("v1", "Secret", name, {"labels": labels}, type="Opaque", data=data)
+
+
+def approving(written: Json, names: str) -> Json:
+    """With an approval, given now, to delete these Applications."""
+    now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+    annotations = {"appset-guard.io/allow-delete": names, "appset-guard.io/allow-delete-at": now}
+    return {**written, "metadata": {**written["metadata"], "annotations": annotations}}
 
 
 def project() -> Json:

@@ -1,5 +1,6 @@
 """Shows, before anything is timed, that a side does the work that it is timed for."""
 
+import json
 from collections.abc import Callable
 
 from harness import reviews
@@ -53,3 +54,17 @@ def knows_fleet(server: Server, fleet: Fleet) -> None:
     rival["spec"]["template"]["metadata"]["name"] = fleet.application_name(-1)
     verdict = asking(server)(rival)
     require("name-clash" in str(verdict), f"the World lacks its last Application: {verdict}")
+
+
+def controllers_deletion(fleet: Fleet, number: int) -> Json:
+    user = "system:serviceaccount:argocd:argocd-applicationset-controller"
+    return reviews.deletion(json.loads(fleet.application(number)[1]), user)
+
+
+def guards_fleet(server: Server, fleet: Fleet) -> None:
+    """Without their approvals, the deletions that are timed must be refused."""
+    verdict = server.verdict(reviews.deletion(fleet.cluster(0)))
+    named = not verdict["allowed"] and fleet.application_name(0) in str(verdict)
+    require(named, f"the deletion of a cluster does not count its Applications: {verdict}")
+    verdict = server.verdict(controllers_deletion(fleet, 1))
+    require(not verdict["allowed"], "the controller may delete an Application unchecked")

@@ -23,7 +23,8 @@ SLIPS = [
 
 
 def world() -> list[Json]:
-    return [*objects.settings(), objects.project(), *map(objects.cluster_secret, CLUSTERS)]
+    clusters = [objects.cluster_secret(name, tier="edge") for name in CLUSTERS]
+    return [*objects.settings(), objects.project(), *clusters]
 
 
 def review(written: Json, old: Json | None = None, user: str = "admin") -> Json:
@@ -43,6 +44,13 @@ def review(written: Json, old: Json | None = None, user: str = "admin") -> Json:
         "options": {"kind": "UpdateOptions" if old else "CreateOptions", "apiVersion": "meta.k8s.io/v1"},
     }
     return {"kind": "AdmissionReview", "apiVersion": "admission.k8s.io/v1", "request": request}
+
+
+def deletion(old: Json, user: str = "admin") -> Json:
+    whole = review(old, user=user)
+    options = {"kind": "DeleteOptions", "apiVersion": "meta.k8s.io/v1"}
+    whole["request"].update(operation="DELETE", object=None, oldObject=old, options=options)
+    return whole
 
 
 def annotated(written: Json, annotations: dict[str, str]) -> Json:
@@ -86,6 +94,16 @@ def listed_set(count: int = 100, **last_element: str) -> Json:
     }
     listed = objects.application_set(f"shop-{SERIAL}", {"list": {"elements": elements}}, template)
     return annotated(listed, {"sync-wave": "1", "sync-options": "Prune=confirm"})
+
+
+def selecting_set() -> Json:
+    """A set with an Application for each of CLUSTERS, which it finds by their labels."""
+    generator = {"clusters": {"selector": {"matchLabels": {"env": "production", "tier": "edge"}}}}
+    template = {
+        "metadata": {"name": SERIAL + "-{{ .name }}"},
+        "spec": objects.application_spec("{{ .server }}"),
+    }
+    return objects.application_set(f"agent-{SERIAL}", generator, template)
 
 
 def large_application(resources: int = 200) -> Json:

@@ -17,20 +17,23 @@ from lab import Json
 EVENTS_A_SECOND = 1000
 
 
-def _reviews() -> dict[str, Json]:
+def _reviews(fleet: Fleet) -> dict[str, Json]:
     """One for each way in which a verdict consults the World."""
     listed = reviews.listed_set()
     shorter = copy.deepcopy(listed)
     del shorter["spec"]["generators"][0]["list"]["elements"][-1]
-    cluster = objects.cluster_secret(reviews.CLUSTERS[0])
+    cluster = fleet.cluster(0)
     moved = copy.deepcopy(cluster)
     moved["metadata"]["labels"]["region"] = "europe-west"
     application = objects.application(f"shop-{reviews.SERIAL}", objects.server_of(reviews.CLUSTERS[0]))
     return {
         "a new set": reviews.review(listed),
         "an edit of a set": reviews.review(shorter, listed),
+        "a new set that selects clusters": reviews.review(reviews.selecting_set()),
         "a new Application": reviews.review(application),
         "an edit of a cluster": reviews.review(moved, cluster),
+        "an approved deletion of a cluster": reviews.deletion(objects.approving(cluster, "*")),
+        "an approved deletion by the controller": proofs.controllers_deletion(fleet, 0),
     }
 
 
@@ -54,6 +57,7 @@ def tenfold(bench: Bench) -> Iterator[Result]:
                 running[name].stop()
             running[name], figures = _start(bench, stack, replays[name])
             proofs.knows_fleet(running[name], fleets[name])
+            proofs.guards_fleet(running[name], fleets[name])
             return figures
 
         figures = bench.in_turns({name: partial(restart, name) for name in fleets}, most=3)
@@ -63,7 +67,7 @@ def tenfold(bench: Bench) -> Iterator[Result]:
         ]
         yield Result(f"Loading up to {fleets[large]}", figures, checks)
 
-        for work, review in _reviews().items():
+        for work, review in _reviews(fleets[least]).items():
             body = bench.write(f"{work.replace(' ', '-').lower()}.json", review)
             sides = {name: load.saturating(bench, server, body, 0.4) for name, server in running.items()}
             figures = bench.in_turns(sides)
