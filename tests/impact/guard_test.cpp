@@ -244,6 +244,23 @@ TEST_F(ClusterSecret, ANewServerStrandsOnlyWhatCannotFollow) {
               HasSubstr("strand 3"));
 }
 
+TEST_F(ClusterSecret, TakingAnotherClustersNameStrandsItsApplications) {
+  auto world = cluster_secret("west");
+  for (const auto* name : {"a", "b", "c"})
+    world +=
+        live(name, "{metadata: {ownerReferences: null}, spec: {destination: {server: null, name: west}}}");
+  EXPECT_THAT(Ask(east, text::replace_all(east, "{name: east", "{name: west")).among(world),
+              HasSubstr("strand 3"));
+}
+
+TEST_F(ClusterSecret, ANewLabelCanExcludeIt) {
+  const auto set =
+      cluster_set("{clusters: {selector: {matchExpressions: [{key: idle, operator: DoesNotExist}]}}}");
+  Ask ask(east, text::replace_all(east, "env: prod", "env: prod, idle: a"));
+  ask.policy = "deletion: {maxApplications: 0}";
+  EXPECT_THAT(ask.among(set + live("east")), HasSubstr("would delete 1"));
+}
+
 TEST_F(ClusterSecret, CountsAnotherTenantsApplicationsWithoutNamingThem) {
   const auto refusal =
       Ask(east).among(others + on("east", "merger", "{namespace: finance, ownerReferences: null}"));

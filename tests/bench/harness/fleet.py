@@ -31,7 +31,7 @@ def _application(stage: int) -> str:
 def _set() -> str:
     """With the status of a finished rollout."""
     model = objects.application(_SET_NAME + "-{{ .stage }}", "{{ .server }}")
-    del model["metadata"]["namespace"]
+    del model["metadata"]["namespace"], model["metadata"]["finalizers"]
     own_cluster = {"clusters": {"selector": {"matchLabels": {"share": _MARK}}}}
     stages = {"list": {"elements": [{"stage": stage} for stage in STAGES]}}
     generator = {"matrix": {"generators": [own_cluster, stages]}}
