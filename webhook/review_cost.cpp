@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "document/json_reader.hpp"
 #include "document/read.hpp"
 #include "document/value.hpp"
 #include "text/strings.hpp"
@@ -33,11 +34,12 @@ std::size_t memory_for(const Census& census) {
   return tree + std::max(tree, stacks);
 }
 
+/// The end of the body if there is none.
 std::size_t closing_quote(std::string_view body, std::size_t at) {
-  for (++at; at < body.size() && body[at] != '"'; ++at) {
-    if (body[at] == '\\') ++at;
-  }
-  return at;
+  do {
+    at = body.find('"', at + 1);
+  } while (at != std::string_view::npos && document::is_escaped(body, at));
+  return std::min(at, body.size());
 }
 
 // The API server writes these fields before the objects.

@@ -137,13 +137,10 @@ class JsonReader {
   }
 
   Span quoted(const char* unescaped, std::size_t size) {
-    const auto is_escaped = [&](std::size_t at) {
-      return (at - text_.find_last_not_of('\\', at - 1)) % 2 == 0;
-    };
     const auto first = static_cast<std::size_t>(unescaped - copy_.data());
     // Escapes make the written string only longer.
     auto quote = first + size;
-    while (text_[quote] != '"' || is_escaped(quote)) ++quote;
+    while (text_[quote] != '"' || is_escaped(text_, quote)) ++quote;
     return span_between(first - 1, quote + 1);
   }
 

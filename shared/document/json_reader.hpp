@@ -12,4 +12,9 @@ namespace appset::document {
 void read_json_values(std::string_view text, const Limits& limits, std::vector<Document>& documents,
                       const Sieve& sieve = {});
 
+/// Whether a backslash escapes the character at `at`, which must lie past the quote that opens its string.
+inline bool is_escaped(std::string_view json, std::size_t at) {
+  return (at - json.find_last_not_of('\\', at - 1)) % 2 == 0;
+}
+
 }  // namespace appset::document

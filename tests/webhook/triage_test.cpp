@@ -24,6 +24,7 @@ TEST(ReviewCost, CountsValuesAndNotWhatLooksLikeThem) {
   const auto zeros = list_of(10'000, "0");
   EXPECT_GT(memory_to_parse(zeros), 10'000 * (sizeof(document::Value) + sizeof(document::Member)));
   EXPECT_LT(memory_to_parse(R"("\")" + zeros + '"'), 4 * zeros.size());
+  EXPECT_GT(memory_to_parse(R"(["\\",)" + zeros + "]"), memory_to_parse(zeros));
   EXPECT_LT(memory_to_parse(list_of(100, list_of(100, "0"))), memory_to_parse(zeros));
 }
 
