@@ -12,6 +12,7 @@
 #include "plugin/report/findings.hpp"
 #include "plugin/report/table.hpp"
 #include "render/render.hpp"
+#include "render/shown_row.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
@@ -21,22 +22,7 @@ namespace {
 using document::Value;
 using render::Application;
 using render::Remark;
-
-Value as_document(const gotemplate::Value& value) {
-  if (value.is_unknown()) return "<unknown>";
-  if (!value.is_map()) return gotemplate::to_document(value);
-  Value::Map members;
-  for (const auto& [key, member] : value.members()) members.push_back({key, as_document(member)});
-  return members;
-}
-
-Value parameters_of(const render::Row& row) {
-  try {
-    return as_document(row);
-  } catch (const gotemplate::Failure&) {
-    return "<unknown>";
-  }
-}
+using render::shown_row;
 
 std::vector<std::string> unknown_fields_of(const Application& application) {
   std::vector<std::string> fields;
@@ -56,7 +42,7 @@ void print_yaml(std::ostream& out, std::span<const RenderedSet> sets, bool with_
       if (with_parameters) {
         print_comment(out, to_yaml(Value::map({{"set", set->name()},
                                                {"generator", application.generator().dotted()},
-                                               {"parameters", parameters_of(application.parameters)}})));
+                                               {"parameters", shown_row(application.parameters)}})));
       }
       for (const auto& field : unknown_fields_of(application)) print_comment(out, "unknown: " + field);
       out << to_yaml(application.object);
@@ -83,7 +69,7 @@ Value summary_of(const RenderedSet& rendered, bool with_parameters) {
       entry.set("unknownFields", Value::list_of(unknown_fields_of(application)));
     if (!with_parameters) continue;
     entry.set("generator", application.generator().dotted());
-    entry.set("parameters", parameters_of(application.parameters));
+    entry.set("parameters", shown_row(application.parameters));
   }
   auto summary = Value::map({{"namespace", set->ns()},
                              {"name", set->name()},
@@ -159,8 +145,7 @@ void print_rows(std::ostream& out, std::span<const RenderedSet> sets, bool is_ta
       auto& row = rows.emplace_back(is_table ? columns_of(*set, application) : TableRow());
       row.emplace(row.begin(), application.name());
       if (!with_parameters) continue;
-      row.insert(row.end(),
-                 {application.generator().dotted(), to_json(parameters_of(application.parameters))});
+      row.insert(row.end(), {application.generator().dotted(), to_json(shown_row(application.parameters))});
     }
   }
   if (rows.size() > (is_table ? 1U : 0U)) print_table(out, std::move(rows));
@@ -170,7 +155,7 @@ std::string consequence_of(const render::Failure& failure) {
   std::string text = "Argo CD creates, changes and deletes nothing for this set";
   if (failure.parameters.members().empty()) return text;
   constexpr std::size_t longest_row = 200;
-  auto row = to_json(parameters_of(failure.parameters));
+  auto row = to_json(shown_row(failure.parameters));
   if (row.size() > longest_row) row = row.substr(0, longest_row) + "...";
   return fmt::format("{}; {}, first for {}", text, text::counted(failure.count, "row fails", "rows fail"),
                      text::printable(row));

@@ -38,6 +38,15 @@ class RenderCommand : public testing::Test {
   support::GitScratch folder;
 };
 
+TEST_F(RenderCommand, DoesNotSpellOutARowThatATemplateMadeHuge) {
+  const std::string doubling =
+      R"({{ $d := dict }}{{ range until 40 }}{{ $d = dict "a" $d "b" $d }}{{ end }})";
+  const auto outcome = render(set_with(two_apps) + "  templatePatch: '" + doubling +
+                              R"({{ $_ := set . "d" $d }}{{ fail "no" }}')");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("2 rows fail"));
+}
+
 TEST_F(RenderCommand, PrintsEachFormat) {
   const auto set = set_with(two_apps);
   const auto items = render(set, {"-o", "json"}).json()["items"];

@@ -41,6 +41,22 @@ TEST(Templates, GiveOneFindingForOneCause) {
   });
 }
 
+TEST(Templates, AreToldTheWholeParameterThatLacksItsDot) {
+  expect_findings({{set(true, "{clusters: {}}", "a-{{ metadata.labels.k8s_Env | lower }}"),
+                    "error[template-syntax]*{{ .metadata.labels.k8s_Env }}"}});
+}
+
+TEST(Templates, AreJudgedWhenPartOfARowIsUnknown) {
+  const auto north = cluster_secret("north");
+  const std::string clusters = "{clusters: {values: {at: '{{ now }}'}}}";
+  EXPECT_THAT(summary_of(findings_on(north + set(true, clusters, "a"))),
+              testing::HasSubstr("use a parameter in which the rows differ"));
+  EXPECT_THAT(summary_of(findings_on(north + set(true, clusters, "a-{{ .nme }}"))),
+              testing::HasSubstr("did you mean \"name\""));
+  EXPECT_THAT(summary_of(findings_on(set(true, two_rows, R"(a-{{ $_ := set . "self" . }}{{ .zone }})"))),
+              testing::HasSubstr("error[template-parameter]"));
+}
+
 TEST(Templates, MayHoldBracesForALaterEngine) {
   expect_findings({
       {set(false, two_rows, "a-{{env}}",

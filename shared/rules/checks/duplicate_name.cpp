@@ -4,6 +4,7 @@
 
 #include "model/names.hpp"
 #include "render/render.hpp"
+#include "render/shown_row.hpp"
 #include "rules/rule.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
@@ -12,8 +13,9 @@ namespace appset::rules::checks {
 namespace {
 
 std::string remedy_for(const render::Application& one, const render::Application& other) {
-  const auto left = gotemplate::to_document(one.parameters);
-  const auto right = gotemplate::to_document(other.parameters);
+  const auto left = render::shown_row(one.parameters);
+  const auto right = render::shown_row(other.parameters);
+  if (!left.is_map() || !right.is_map()) return {};
   std::vector<std::string> differing;
   for (const auto& member : left.members()) {
     if (member.value != right[member.key]) differing.push_back(text::quote(member.key));

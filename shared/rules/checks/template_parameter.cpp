@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "render/shown_row.hpp"
 #include "rules/rendered.hpp"
 #include "rules/rule.hpp"
 #include "rules/template_strings.hpp"
@@ -86,7 +87,7 @@ class Checker {
 
   std::optional<std::string> meant_by(const std::string& name, const render::Row& row) {
     std::set<std::string> all;
-    add_names(gotemplate::to_document(row), "", all);
+    add_names(render::shown_row(row), "", all);
     all.insert(names().names.begin(), names().names.end());
     if (all.contains(name)) return std::nullopt;
     // Only the last part may differ, and a failure names only that part.

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <cctype>
+
 #include <fmt/format.h>
 
 #include "render/argo_functions.hpp"
@@ -15,6 +18,12 @@ using document::Value;
 
 using Kind = render::Failure::Kind;
 
+/// The `.labels.env` that some text starts with.
+std::string leading_fields(std::string_view text) {
+  const auto in_chain = [](unsigned char byte) { return std::isalnum(byte) || byte == '.' || byte == '_'; };
+  return {text.begin(), std::ranges::find_if_not(text, in_chain)};
+}
+
 void advise_on_function(const Subject& subject, const std::string& name, Problem& problem) {
   const auto written = problem.at.value->text();
   const auto rest = written.substr(std::min(problem.at.offset + problem.at.size, written.size()));
@@ -22,11 +31,10 @@ void advise_on_function(const Subject& subject, const std::string& name, Problem
   if (names.names.contains(name) || (names.may_give(name) && rest.starts_with('.'))) {
     problem.message = fmt::format("under goTemplate {} calls a function, and there is none of that name",
                                   text::quote(name));
-    problem.remedy = fmt::format(
-        "start the parameter with a dot, as in {{{{ .{} }}}}",
-        names.names.contains("path.path") && name == "path" && !rest.starts_with('.')
-            ? "path.path"
-            : name + std::string(rest.substr(0, rest.find_first_not_of(".abcdefghijklmnopqrstuvwxyzN"))));
+    problem.remedy = fmt::format("start the parameter with a dot, as in {{{{ .{} }}}}",
+                                 names.names.contains("path.path") && name == "path" && !rest.starts_with('.')
+                                     ? "path.path"
+                                     : name + leading_fields(rest));
     return;
   }
   problem.proof = Proof::this_version;
@@ -35,7 +43,8 @@ void advise_on_function(const Subject& subject, const std::string& name, Problem
                        : "use one of Go's or sprig's functions; a parameter starts with a dot";
 }
 
-void report(const Subject& subject, const render::Failure& failure, Problem problem, Problems& problems) {
+void report(const Subject& subject, const render::Failure& failure, Problems& problems) {
+  auto problem = problem_from(subject, failure);
   if (failure.kind == Kind::undefined_function) advise_on_function(subject, failure.name, problem);
   if (text::contains(failure.message, "U+002D"))
     problem.remedy = R"(read a key with a dash through index, as in {{ index .metadata.labels "my-key" }})";
@@ -60,14 +69,14 @@ std::optional<render::Failure> parse(const Value& string, bool go_template) {
 
 void check(const Subject& subject, Problems& problems) {
   for (const auto* failure : failures_of(subject, {Kind::template_syntax, Kind::undefined_function})) {
-    report(subject, *failure, problem_from(subject, *failure), problems);
+    report(subject, *failure, problems);
   }
   for (const auto* entry : entries_without_rows(subject)) {
     for (const auto& string : template_strings(subject, *entry)) {
       auto failure = parse(string.value, subject.spec()["goTemplate"].is_true());
       if (!failure || problems.size() == most_problems) continue;
       failure->place.path = path_to(subject.object.root(), string.value).value();
-      report(subject, *failure, problem_from(subject, *failure), problems);
+      report(subject, *failure, problems);
     }
   }
 }
