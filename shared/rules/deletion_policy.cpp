@@ -4,6 +4,7 @@
 
 #include "document/expect.hpp"
 #include "model/glob.hpp"
+#include "rules/policy_fields.hpp"
 
 namespace appset::rules {
 namespace {
@@ -14,23 +15,11 @@ bool any_matches(const std::vector<std::string>& patterns, std::string_view text
   return std::ranges::any_of(patterns, [&](const auto& glob) { return model::matches_glob(glob, text); });
 }
 
-model::Selector read_selector(const Value& written) {
-  expect_fields(written, {"matchLabels", "matchExpressions"});
-  for (const auto& label : expect_map(written["matchLabels"])) expect_string(label.value);
-  for (const auto& expression : expect_list(written["matchExpressions"])) {
-    expect_fields(expression, {"key", "operator", "values"});
-    expect_strings(expression["values"]);
-  }
-  model::Selector selector(written, model::Selector::Over::labels);
-  if (!selector.faults().empty()) refuse(written, selector.faults().front().message);
-  return selector;
-}
-
 Protection read_protection(const Value& entry) {
   expect_fields(entry, {"name", "project", "selector"});
   if (entry.members().empty()) refuse(entry, "an entry of protected needs name, project or selector");
-  const auto glob = [&](std::string_view key) { return entry.find(key) ? expect_string(entry[key]) : "*"; };
-  return {glob("name"), glob("project"), read_selector(entry["selector"])};
+  const auto glob = [&](std::string_view key) { return entry.find(key) ? expect_glob(entry[key]) : "*"; };
+  return {glob("name"), glob("project"), expect_selector(entry["selector"])};
 }
 
 }  // namespace
@@ -63,9 +52,9 @@ void read_deletion(const Value& section, DeletionSettings& settings) {
   read("maxApplications", settings.max_applications, expect_count);
   read("maxPercent", settings.max_percent, expect_count);
   read("percentFrom", settings.percent_from, expect_count);
-  read("exemptUsers", settings.exempt_users, expect_strings);
-  read("exemptGroups", settings.exempt_groups, expect_strings);
-  read("controllerUsers", settings.controller_users, expect_strings);
+  read("exemptUsers", settings.exempt_users, expect_globs);
+  read("exemptGroups", settings.exempt_groups, expect_globs);
+  read("controllerUsers", settings.controller_users, expect_globs);
   if (settings.max_percent > 100) refuse(section["maxPercent"], "expected a percentage from 0 to 100");
   if (const auto* entries = section.find("protected")) {
     settings.protections.clear();

@@ -8,6 +8,7 @@
 #include "document/read.hpp"
 #include "model/glob.hpp"
 #include "model/names.hpp"
+#include "rules/policy_fields.hpp"
 #include "rules/table.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
@@ -29,10 +30,9 @@ std::optional<Severity> read_severity(const Value& value) {
 }
 
 void read_template_keys(const Value& section, bool are_labels, std::map<std::string, std::string>& keys) {
-  for (const auto& [key, value, key_span] : expect_map(section)) {
-    if (const auto fault = model::key_fault(are_labels ? key : text::ascii_lower(key))) {
-      throw ReadError(key_span.begin, fmt::format("the key {} {}", text::quote(key), *fault));
-    }
+  for (const auto& member : expect_map(section)) {
+    const auto& [key, value, key_span] = member;
+    (are_labels ? expect_label_key : expect_annotation_key)(member);
     const auto& text = keys[key] = expect_string(value);
     const auto fault =
         are_labels && !text::contains(text, "{{") ? model::label_value_fault(text) : std::nullopt;
@@ -83,7 +83,7 @@ Policy Policy::parse(const Value& root) {
   policy.everywhere_ = laid_over({}, root);
   for (const auto& entry : expect_list(root["namespaces"])) {
     expect_fields(entry, {"match", "rules", "unignorable", "restrictions", "defaults", "deletion"});
-    auto patterns = expect_strings(entry["match"]);
+    auto patterns = expect_globs(entry["match"]);
     if (patterns.empty()) refuse(entry, "an entry of namespaces needs match: a list of names or globs");
     policy.overrides_.push_back({std::move(patterns), laid_over(policy.everywhere_, entry)});
   }

@@ -44,6 +44,9 @@ TEST(DeletionPolicy, NamesEachMistake) {
            {"{maxAplications: 3}", R"(did you mean "maxApplications"?)"},
            {"{maxPercent: 101}", "from 0 to 100"},
            {"{protected: [{}]}", "needs name, project or selector"},
+           {"{protected: [{name: 'prod-[0-9'}]}", "not a valid pattern"},
+           {"{protected: [{project: ''}]}", "not a valid pattern"},
+           {"{controllerUsers: ['[a']}", "not a valid pattern"},
            {"{protected: [{selector: {env: prod}}]}", R"(unknown field "env")"},
            {"{protected: [{selector: {matchExpressions: [{key: a, operator: Is}]}}]}", "Is"},
        }) {

@@ -29,6 +29,14 @@ TEST(Policy, NamesEachMistake) {
            {"rules: {duplicate-key: fatal}", "expected error, warning, note or off"},
            {"unignorable: duplicate-key", "expected a list, found a string"},
            {"namespaces: [{rules: {}}]", "needs match"},
+           {"namespaces: [{match: ['team-[a']}]", "not a valid pattern"},
+           {"namespaces: [{match: ['!kube-*']}]", "cannot be negated"},
+           {"restrictions: {destinations: [{selector: {matchExpressions: [{key: a, operator: In, values: "
+            "[1]}]}}]}",
+            "expected a string"},
+           {"restrictions: {destinations: [{selector: {matchExpressions: [{key: a, operator: Exists, value: "
+            "b}]}}]}",
+            R"(did you mean "values"?)"},
            {"defaults: {missingKeyError: 'true'}", "expected a boolean"},
            {"defaults: {templateLabels: {team: 'a b'}}", "the label value"},
            {"rules: {}\nrules: {}", "rules is also set on line 3"}}) {
