@@ -51,7 +51,12 @@ class Cli11Flags final : public Flags {
 
   void choice(std::string names, std::string& value, std::vector<std::string> choices,
               std::string help) override {
-    app_.add_option(names, value, help)->check(CLI::IsMember(choices))->type_name("")->capture_default_str();
+    // CLI11 would print the check's own description after a stray colon.
+    const CLI::IsMember check(choices);
+    app_.add_option(names, value, help)
+        ->check(check.description(""))
+        ->type_name(check.get_description())
+        ->capture_default_str();
   }
 
   void argument(std::string name, std::string& value, std::string help) override {

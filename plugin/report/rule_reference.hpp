@@ -2,7 +2,12 @@
 
 #include <string>
 
+#include "rules/rule.hpp"
+
 namespace appset::plugin {
+
+/// A rule's explanation, remedy and examples, in Markdown.
+std::string markdown_of(const rules::Rule& rule);
 
 /// docs/rules.md, from the table of rules.
 std::string rule_reference();

@@ -1,11 +1,12 @@
 #include <algorithm>
-#include <cctype>
 #include <string_view>
 
 #include <fmt/format.h>
 
+#include "http/url.hpp"
 #include "plugin/report/ci_formats.hpp"
 #include "plugin/report/findings.hpp"
+#include "plugin/report/rule_reference.hpp"
 #include "plugin/review/file_names.hpp"
 #include "rules/table.hpp"
 #include "text/strings.hpp"
@@ -36,13 +37,8 @@ Value message(std::string_view words) {
 
 Value artifact_of(const document::Source& source) {
   const auto file = portable_name(source.name());
-  std::string uri = file.is_absolute() ? "file://" : "";
-  for (const char byte : file.generic_string()) {
-    const auto code = static_cast<unsigned char>(byte);
-    const bool unreserved = std::isalnum(code) || text::contains("/-._~", {&byte, 1});
-    uri += unreserved ? std::string(1, byte) : fmt::format("%{:02X}", code);
-  }
-  return Value::map({{"uri", uri}});
+  const auto path = text::replace_all(http::escape(file.generic_string()), "%2F", "/");
+  return Value::map({{"uri", (file.is_absolute() ? "file://" : "") + path}});
 }
 
 Value region_of(document::Span span) {
@@ -55,12 +51,10 @@ Value region_of(document::Span span) {
 
 Value describe_rule(const rules::Rule& rule) {
   const auto help = fmt::format("{}\n\nRemedy: {}.", rule.explanation, rule.remedy);
-  const auto examples =
-      fmt::format("\n\nBad:\n\n```yaml\n{}```\n\nGood:\n\n```yaml\n{}```\n", rule.bad, rule.good);
   return Value::map({{"id", rule.name},
                      {"shortDescription", plain(rule.summary)},
                      {"fullDescription", plain(rule.explanation)},
-                     {"help", Value::map({{"text", help}, {"markdown", help + examples}})},
+                     {"help", Value::map({{"text", help}, {"markdown", markdown_of(rule)}})},
                      {"defaultConfiguration", Value::map({{"level", name_of(rule.severity)}})}});
 }
 

@@ -27,11 +27,17 @@ TEST(CommandLine, PrintsHelpAsAResult) {
   const auto outcome = appset({"validate", "--help"});
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.out, HasSubstr("--filename"));
+  EXPECT_THAT(outcome.out, HasSubstr("--fail-on {error,warning,note,never}=error"));
 }
 
 TEST(Explain, GivesBothExamplesOrSuggestsAName) {
   EXPECT_THAT(appset({"explain", "duplicate-key"}).out, AllOf(HasSubstr("Bad:"), HasSubstr("Good:")));
   EXPECT_THAT(appset({"explain", "duplicate-keys"}).err, HasSubstr("did you mean \"duplicate-key\"?"));
+}
+
+TEST(Rules, KeepTheirTextInMarkdown) {
+  EXPECT_THAT(appset({"rules", "-o", "markdown"}).out,
+              AllOf(HasSubstr(R"(prints \<no value>)"), HasSubstr(R"({{\`{{ text }}\`}})")));
 }
 
 TEST(Rules, AreDocumentedAsTheyStand) {
