@@ -23,11 +23,6 @@ std::string path_of(const Repository& repository) {
   return fmt::format("/repos/{}/{}", http::escape(repository.organization), http::escape(repository.name));
 }
 
-Branch branch_in(const Value& answer) {
-  return {std::string(required(answer, {"name"}).text()),
-          std::string(required(answer, {"commit", "sha"}).text())};
-}
-
 class GitHub final : public Provider {
  public:
   GitHub(Web& web, const Value& settings)
@@ -52,15 +47,7 @@ class GitHub final : public Provider {
   }
 
   std::vector<Branch> branches(const Repository& repository) override {
-    const auto path = path_of(repository) + "/branches";
-    std::vector<Branch> branches;
-    if (settings_["allBranches"].is_true()) {
-      for (const auto& found : web_.list(endpoint_, path)) branches.push_back(branch_in(found));
-    } else if (const auto found =
-                   web_.find(endpoint_, path + "/" + http::escape(repository.default_branch))) {
-      branches.push_back(branch_in(*found));
-    }
-    return branches;
+    return branches_at(web_, endpoint_, path_of(repository) + "/branches", settings_, repository, "sha");
   }
 
   bool has_path(const Repository& repository, const std::string& branch, std::string_view path) override {

@@ -18,11 +18,6 @@ std::string path_of(const Repository& repository) {
   return fmt::format("/projects/{}/repository", repository.id.integer().value_or(0));
 }
 
-Branch branch_in(const Value& answer) {
-  return {std::string(required(answer, {"name"}).text()),
-          std::string(required(answer, {"commit", "id"}).text())};
-}
-
 class GitLab final : public Provider {
  public:
   GitLab(Web& web, const Value& settings)
@@ -57,16 +52,8 @@ class GitLab final : public Provider {
   }
 
   std::vector<Branch> branches(const Repository& repository) override {
-    const auto path = path_of(repository) + "/branches";
-    std::vector<Branch> branches;
-    if (repository.default_branch.empty()) return branches;
-    if (settings_["allBranches"].is_true()) {
-      for (const auto& found : web_.list(endpoint_, path)) branches.push_back(branch_in(found));
-    } else if (const auto found =
-                   web_.find(endpoint_, path + "/" + http::escape(repository.default_branch))) {
-      branches.push_back(branch_in(*found));
-    }
-    return branches;
+    if (repository.default_branch.empty()) return {};
+    return branches_at(web_, endpoint_, path_of(repository) + "/branches", settings_, repository, "id");
   }
 
   bool has_path(const Repository& repository, const std::string& branch, std::string_view path) override {

@@ -24,6 +24,22 @@ Endpoint endpoint_for(const Web& web, std::string_view api, const TokenHome& hom
   return {*base, std::move(token), std::move(advice)};
 }
 
+std::vector<Branch> branches_at(Web& web, const Endpoint& endpoint, const std::string& path,
+                                const document::Value& settings, const Repository& repository,
+                                std::string_view hash_field) {
+  std::vector<Branch> branches;
+  const auto add = [&](const document::Value& found) {
+    branches.push_back({std::string(required(found, {"name"}).text()),
+                        std::string(required(found, {"commit", hash_field}).text())});
+  };
+  if (settings["allBranches"].is_true()) {
+    for (const auto& found : web.list(endpoint, path)) add(found);
+  } else if (const auto found = web.find(endpoint, path + "/" + http::escape(repository.default_branch))) {
+    add(*found);
+  }
+  return branches;
+}
+
 std::string segment(const document::Value& settings, std::string_view key) {
   if (settings[key].text().empty()) throw FetchError(fmt::format("the generator has no {}", key));
   return http::escape(settings[key].text());

@@ -55,6 +55,11 @@ struct TokenHome {
 /// The server that a generator's `api` names. It gets the token only if it is that token's home.
 Endpoint endpoint_for(const Web& web, std::string_view api, const TokenHome& home);
 
+/// Provider::branches, which the hosts answer alike but for the field of `commit` that holds its hash.
+std::vector<Branch> branches_at(Web& web, const Endpoint& endpoint, const std::string& path,
+                                const document::Value& settings, const Repository& repository,
+                                std::string_view hash_field);
+
 /// A string of the settings as one segment of a path. Throws FetchError if it is empty.
 std::string segment(const document::Value& settings, std::string_view key);
 

@@ -71,11 +71,11 @@ Value with_defaults(Value application, const Value& spec, const std::string& ns)
   return application;
 }
 
+}  // namespace
+
 const Value& own_template(const Value& spec, const Application& application) {
   return spec["generators"].item(application.generator_index)[application.generator_kind]["template"];
 }
-
-}  // namespace
 
 bool overrides(const Value& generator_template, const Path& path) {
   const Value* value = &generator_template;

@@ -41,6 +41,9 @@ class ApplicationMaker {
   std::shared_ptr<const document::Value> last_patch_;
 };
 
+/// The template of the generator that gave an Application, in a set's spec. Null if it has none.
+const document::Value& own_template(const document::Value& spec, const Application& application);
+
 /// Whether the generator's own template, and not the set's, gives the value at a path of an Application.
 bool overrides(const document::Value& generator_template, const document::Path& path);
 

@@ -67,8 +67,7 @@ bool is_patched(const Application& application, const Path& path, bool is_in_tem
 }  // namespace
 
 Path origin_of(const model::Object& set, const Application& application, const Path& path) {
-  const auto& own =
-      set.spec()["generators"].item(application.generator_index)[application.generator_kind]["template"];
+  const auto& own = own_template(set.spec(), application);
   const auto in_own = path_in_template(application.object, own, path);
   auto origin =
       overrides(own, in_own)
