@@ -80,7 +80,14 @@ make_deb() {
   cp -a "$installed/usr" "$root"
   # Debian's zsh looks here for what packages install.
   mv "$root"/usr/share/zsh/{site-functions,vendor-completions}
-  mv "$root/$documents"/{LICENSE,copyright}
+  rm "$root/$documents/LICENSE"
+  cat >"$root/$documents/copyright" <<END
+AppSet Guard is under the Apache License, Version 2.0, whose text is in
+/usr/share/common-licenses/Apache-2.0.
+
+The programs hold libraries under other licences. THIRD-PARTY-LICENSES, beside
+this file, has their copyright notices and terms.
+END
   touch "$work/deb/debian/control"
   depends=$(cd "$work/deb" && dpkg-shlibdeps -O "$root"/usr/bin/{appset-guard,kubectl-appset})
   sources=$(xargs dpkg-query -W -f '${source:Package} (= ${source:Version})\n' <build/packaging/linked-packages)

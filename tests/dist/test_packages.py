@@ -45,6 +45,9 @@ def test_the_deb_installs_and_leaves_nothing_behind(tmp_path):
         "fish/vendor_completions.d/kubectl-appset.fish",
     ):
         assert "__complete" in (root / "usr/share" / script).read_text()
+    documents = root / "usr/share/doc/appset-guard"
+    assert "/usr/share/common-licenses/Apache-2.0" in (documents / "copyright").read_text()
+    assert {path.name for path in documents.iterdir()} == {"copyright", "THIRD-PARTY-LICENSES"}
 
     run(*dpkg, "--purge", "appset-guard")
     assert not (root / "usr").exists()
