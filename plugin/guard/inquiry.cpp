@@ -1,5 +1,7 @@
 #include "plugin/guard/inquiry.hpp"
 
+#include <algorithm>
+#include <array>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -7,6 +9,7 @@
 
 #include "kube/admission.hpp"
 #include "model/installation.hpp"
+#include "model/selector.hpp"
 #include "text/strings.hpp"
 
 namespace appset::plugin::guard {
@@ -16,6 +19,49 @@ using document::Value;
 using Cause = kube::Error::Cause;
 
 const kube::Resource namespaces{"v1", "Namespace", "namespaces", false};
+
+constexpr std::string_view name_label = "kubernetes.io/metadata.name";
+
+// Those in manifests/chart/files/webhooks/validating.yaml that a probe meets. We cannot evaluate any other.
+constexpr std::array<std::string_view, 4> conditions_met = {
+    "beyond-status", "has-argocd-key", "not-sent-as-settings", "not-made-by-a-controller"};
+
+bool lists(const Value& items, std::string_view wanted) {
+  return std::ranges::any_of(items.items(),
+                             [&](const Value& each) { return each.text() == wanted || each.text() == "*"; });
+}
+
+bool selects(const Value& written, const Value& labels) {
+  const model::Selector selector(written, model::Selector::Over::labels);
+  return selector.faults().empty() && selector.matches(labels);
+}
+
+bool selects_namespace(const Value& selector, std::string_view ns, const Value& labels) {
+  if (!labels.is_null()) return selects(selector, labels);
+  const auto is_of_name = [](const Value& term) { return term["key"].text() == name_label; };
+  return selector["matchLabels"].members().empty() &&
+         std::ranges::all_of(selector["matchExpressions"].items(), is_of_name) &&
+         selects(selector, Value::map({{std::string(name_label), ns}}));
+}
+
+/// Whether the API server is sure to send the creation of a probe to the webhook. A namespace's labels are
+/// null if they could not be read.
+bool sends_probe(const Value& configuration, std::string_view group, std::string_view plural,
+                 std::string_view ns, const Value& ns_labels) {
+  const auto covers = [&](const Value& rule) {
+    return lists(rule["apiGroups"], group) && lists(rule["resources"], plural) &&
+           lists(rule["operations"], "CREATE");
+  };
+  const auto is_met = [](const Value& condition) {
+    return text::is_one_of(condition["name"].text(), conditions_met);
+  };
+  return std::ranges::any_of(configuration["webhooks"].items(), [&](const Value& entry) {
+    return std::ranges::any_of(entry["rules"].items(), covers) &&
+           std::ranges::all_of(entry["matchConditions"].items(), is_met) &&
+           selects(entry["objectSelector"], Value::map()) &&
+           selects_namespace(entry["namespaceSelector"], ns, ns_labels);
+  });
+}
 
 Value probe_of(const kube::Resource& resource) {
   const auto annotations = Value::map({{std::string(probe::annotation), "true"}});

@@ -1,7 +1,6 @@
 #include "plugin/guard/standing.hpp"
 
 #include <algorithm>
-#include <array>
 #include <chrono>
 #include <cstddef>
 #include <utility>
@@ -9,7 +8,6 @@
 #include <fmt/format.h>
 
 #include "certs/objects.hpp"
-#include "model/selector.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
@@ -20,32 +18,7 @@ using document::Value;
 using rules::Finding;
 using rules::Severity;
 
-constexpr std::string_view name_label = "kubernetes.io/metadata.name";
-
-// Those of manifests/base that a probe meets. We cannot evaluate any other.
-constexpr std::array<std::string_view, 4> conditions_met = {
-    "beyond-status", "has-argocd-key", "not-sent-as-settings", "not-made-by-a-controller"};
-
-bool lists(const Value& items, std::string_view wanted) {
-  return std::ranges::any_of(items.items(),
-                             [&](const Value& each) { return each.text() == wanted || each.text() == "*"; });
-}
-
-bool selects(const Value& written, const Value& labels) {
-  const model::Selector selector(written, model::Selector::Over::labels);
-  return selector.faults().empty() && selector.matches(labels);
-}
-
-bool selects_namespace(const Value& selector, std::string_view ns, const Value& labels) {
-  if (!labels.is_null()) return selects(selector, labels);
-  const auto is_of_name = [](const Value& term) { return term["key"].text() == name_label; };
-  return selector["matchLabels"].members().empty() &&
-         std::ranges::all_of(selector["matchExpressions"].items(), is_of_name) &&
-         selects(selector, Value::map({{std::string(name_label), ns}}));
-}
-
-// It is late once whatever renews it should have done so: we and cert-manager do with a third of the time
-// left.
+// By then it should have been renewed: we and cert-manager do so with a third of the time left.
 bool is_near_its_end(const probe::Dates& dates, text::Time now) {
   return dates.until - now <
          std::min<std::chrono::seconds>(std::chrono::days(30), (dates.until - dates.from) / 5);
@@ -151,23 +124,6 @@ std::optional<probe::Dates> Standing::authority() const {
     }
   }
   return first;
-}
-
-bool sends_probe(const Value& configuration, std::string_view group, std::string_view plural,
-                 std::string_view ns, const Value& ns_labels) {
-  const auto covers = [&](const Value& rule) {
-    return lists(rule["apiGroups"], group) && lists(rule["resources"], plural) &&
-           lists(rule["operations"], "CREATE");
-  };
-  const auto is_met = [](const Value& condition) {
-    return text::is_one_of(condition["name"].text(), conditions_met);
-  };
-  return std::ranges::any_of(configuration["webhooks"].items(), [&](const Value& entry) {
-    return std::ranges::any_of(entry["rules"].items(), covers) &&
-           std::ranges::all_of(entry["matchConditions"].items(), is_met) &&
-           selects(entry["objectSelector"], Value::map()) &&
-           selects_namespace(entry["namespaceSelector"], ns, ns_labels);
-  });
 }
 
 std::vector<Finding> diagnose(const Standing& standing, text::Time now) {

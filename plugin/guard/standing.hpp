@@ -35,11 +35,6 @@ struct Standing {
   std::optional<probe::Dates> authority() const;
 };
 
-/// Whether the API server is sure to send the creation of a probe to the webhook. A namespace's labels are
-/// null if they could not be read.
-bool sends_probe(const document::Value& configuration, std::string_view group, std::string_view plural,
-                 std::string_view ns, const document::Value& ns_labels);
-
 std::vector<rules::Finding> diagnose(const Standing& standing, text::Time now);
 
 /// "reachable", or "unreachable: why".
