@@ -2,7 +2,6 @@
 #include "http/client.hpp"
 
 #include <algorithm>
-#include <array>
 #include <limits>
 #include <mutex>
 
@@ -19,8 +18,8 @@
 
 #include "http/body.hpp"
 #include "http/link.hpp"
+#include "http/route.hpp"
 #include "http/socks.hpp"
-#include "text/base64.hpp"
 #include "text/deadline.hpp"
 #include "text/strings.hpp"
 
@@ -179,45 +178,6 @@ class TlsLink final : public Link {
   asio::ssl::stream<Stream> stream_;
 };
 
-/// The way to one server.
-struct Route {
-  Url server;
-  std::optional<Url> proxy;
-  std::string server_name;
-  std::shared_ptr<SSL_CTX> server_context;
-  std::shared_ptr<SSL_CTX> proxy_context;
-
-  /// Plain HTTP needs no tunnel: the proxy forwards each request.
-  bool is_forwarded() const { return proxy && proxy->scheme.starts_with("http") && server.scheme == "http"; }
-
-  Headers proxy_login() const {
-    if (proxy->user.empty()) return {};
-    return {{"Proxy-Authorization", "Basic " + text::base64_encode(proxy->user + ":" + proxy->password)}};
-  }
-};
-
-std::string head_of(std::string_view method, std::string_view target, const Headers& headers) {
-  if (target.find_first_of(text::ascii_space) != std::string::npos) throw Error("the URL holds white space");
-  auto head = fmt::format("{} {} HTTP/1.1\r\n", method, target);
-  for (const auto& [name, value] : headers) {
-    if (value.find_first_of("\r\n") != std::string::npos) {
-      throw Error(fmt::format("the value for the {} header holds a line break", name));
-    }
-    head += fmt::format("{}: {}\r\n", name, value);
-  }
-  return head + "\r\n";
-}
-
-std::string serialize(const Request& request, const Route& route) {
-  auto headers = route.is_forwarded() ? route.proxy_login() : Headers();
-  headers.emplace_back("Host", route.server.authority());
-  if (request.accept_gzip) headers.emplace_back("Accept-Encoding", "gzip");
-  if (request.method != "GET") headers.emplace_back("Content-Length", std::to_string(request.body.size()));
-  headers.insert(headers.end(), request.headers.begin(), request.headers.end());
-  const auto target = route.is_forwarded() ? route.server.origin() + request.target : request.target;
-  return head_of(request.method, target, headers) + request.body;
-}
-
 class Connection {
  public:
   Connection(const Route& route, Clock::time_point deadline, const std::stop_token& stop) {
@@ -265,9 +225,7 @@ class Connection {
   }
 
   void open_http_tunnel(const Route& route) {
-    auto headers = route.proxy_login();
-    headers.emplace_back("Host", route.server.host_and_port());
-    top().send(head_of("CONNECT", route.server.host_and_port(), headers));
+    top().send(route.tunnel_request());
     if (const auto answer = read_head(); !answer.ok()) {
       throw Error(fmt::format("the proxy refused with status {}", answer.status));
     }
@@ -312,6 +270,8 @@ class Connection {
 }  // namespace
 
 struct Client::Pool {
+  explicit Pool(Route way) : route(std::move(way)) {}
+
   Route route;
   std::mutex mutex;
   std::vector<std::unique_ptr<Connection>> idle;
@@ -333,7 +293,7 @@ struct Client::Pool {
   }
 
   Response exchange(const Request& request) {
-    const auto message = serialize(request, route);
+    const auto message = route.serialize(request);
     const auto deadline = text::deadline_after(request.timeout);
     const auto header_deadline = std::min(deadline, text::deadline_after(request.header_timeout));
     Response response;
@@ -360,17 +320,8 @@ std::string_view Response::header(std::string_view name) const {
   return found == headers.end() ? std::string_view() : found->second;
 }
 
-Client::Client(Url server, const Tls& tls, std::optional<Url> proxy) : pool_(std::make_unique<Pool>()) {
-  auto& route = pool_->route;
-  route.server_name = tls.server_name.empty() ? server.host : tls.server_name;
-  if (server.scheme == "https") route.server_context = make_context(tls);
-  if (proxy && proxy->scheme == "https") {
-    // Go trusts the server's authorities for the proxy too. The client certificate is not for the proxy.
-    route.proxy_context = make_context({.authorities = tls.authorities, .insecure = tls.insecure});
-  }
-  route.server = std::move(server);
-  route.proxy = std::move(proxy);
-}
+Client::Client(Url server, const Tls& tls, std::optional<Url> proxy)
+    : pool_(std::make_unique<Pool>(Route(std::move(server), tls, std::move(proxy)))) {}
 
 Client::~Client() = default;
 

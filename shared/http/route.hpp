@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "http/client.hpp"
+
+namespace appset::http {
+
+/// The way to one server, and what is written along it. Throws Error for what cannot be used or sent.
+struct Route {
+  Route(Url to, const Tls& tls, std::optional<Url> through);
+
+  /// Plain HTTP needs no tunnel: the proxy forwards each request.
+  bool is_forwarded() const;
+  /// Asks an HTTP proxy for a tunnel to the server.
+  std::string tunnel_request() const;
+  std::string serialize(const Request& request) const;
+
+  Url server;
+  std::optional<Url> proxy;
+  std::string server_name;
+  std::shared_ptr<ssl_ctx_st> server_context;  ///< Null without TLS, as the next is.
+  std::shared_ptr<ssl_ctx_st> proxy_context;
+};
+
+}  // namespace appset::http
