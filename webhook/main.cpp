@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "certs/folder.hpp"
+#include "model/names.hpp"
 #include "text/strings.hpp"
 #include "text/time.hpp"
 #include "text/unicode.hpp"
@@ -49,6 +50,13 @@ CLI::Option* add_duration(CLI::App& command, const std::string& flag, std::chron
   return command.add_option_function<std::string>(flag, assign, help)
       ->type_name("DURATION")
       ->default_str(hours == value ? fmt::format("{}h", hours.count()) : text::format_age(value));
+}
+
+// The API server answers for any name with an empty list, which would pass for an instance with nothing in
+// it.
+std::string namespace_complaint(const std::string& name) {
+  const auto fault = model::namespace_fault(name);
+  return fault ? fmt::format("{} is no namespace: it {}", text::quote(name), *fault) : "";
 }
 
 void add_certificate_flags(CLI::App& command, webhook::CertificateSettings& settings) {
@@ -116,8 +124,11 @@ CLI::App* add_serve(CLI::App& app, webhook::ServeOptions& options) {
       ->add_option("--argocd-namespace", options.argo_namespaces,
                    "Where Argo CD is, if not wherever its ConfigMaps are; may be repeated")
       ->type_name("NAME")
+      ->check(namespace_complaint)
       ->excludes("--state");
-  command->add_option("--metrics-listen", options.metrics_listen, "Where to serve /metrics, over plain HTTP")
+  command
+      ->add_option("--metrics-listen", options.metrics_listen,
+                   "Where to serve /metrics and the probes, over plain HTTP")
       ->type_name("HOST:PORT");
   command->add_option("--threads", options.threads, "How many threads serve connections")
       ->check(CLI::Range(1, 256))
@@ -182,13 +193,15 @@ int run_certs(const CertsOptions& options) {
 int main(int argc, char** argv) {
   CLI::App app("The admission webhook for Argo CD ApplicationSets and annotations.", "appset-guard");
   app.set_version_flag("--version", "appset-guard " APPSET_VERSION);
-  app.require_subcommand(1);
+  app.require_subcommand(0, 1);
   webhook::ServeOptions serve_options;
   CertsOptions certs_options;
   const auto* serve = add_serve(app, serve_options);
   add_certs(app, certs_options);
   try {
     app.parse(argc, argv);
+    // Left to CLI11, this would hide the name of a misspelt one.
+    if (app.get_subcommands().empty()) throw CLI::RequiredError("A subcommand, serve or certs,");
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : bad_input;
   }

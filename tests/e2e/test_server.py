@@ -128,9 +128,16 @@ def test_a_mistake_at_the_start_is_named(server, tmp_path):
         ("--listen", f"127.0.0.1:{server.port}", "Address already in use"),
         ("--mode", "strict", "audit,enforce,warn"),
         ("--threads", "0", "--threads"),
+        ("--argocd-namespace", "east,west", '"east,west" is no namespace: it holds ","'),
     ]
     for flag, value, complaint in mistakes:
         flags = [f"{name}={setting}" for name, setting in {**good, flag: value}.items()]
         done = run(server.program, "serve", *flags, check=False)
         assert (done.returncode, done.stdout) == (2, ""), flag
         assert complaint in done.stderr
+
+
+@pytest.mark.parametrize(("words", "complaint"), [([], "serve or certs"), (["srve"], "not expected: srve")])
+def test_a_missing_or_misspelt_subcommand_is_named(programs, words, complaint):
+    done = run(programs / "appset-guard", *words, check=False)
+    assert (done.returncode, complaint in done.stderr) == (2, True), done.stderr
