@@ -8,6 +8,7 @@
 
 #include "impact/guard.hpp"
 #include "webhook/log.hpp"
+#include "webhook/metric_family.hpp"
 
 namespace appset::webhook {
 namespace {
@@ -41,11 +42,9 @@ struct DeletionGuard::Counters {
 
 DeletionGuard::DeletionGuard(Mode mode, Metrics& metrics)
     : mode_(mode),
-      counters_(std::make_unique<Counters>(
-          Counters{prometheus::BuildCounter()
-                       .Name("appset_guard_deletion_refusals_total")
-                       .Help("Requests that the deletion guard refused, or would have in enforce mode.")
-                       .Register(metrics.registry())})) {
+      counters_(std::make_unique<Counters>(Counters{
+          add_counters(metrics.registry(), "deletion_refusals_total",
+                       "Requests that the deletion guard refused, or would have in enforce mode.")})) {
   // An alert on an increase misses the first one, unless the series starts at zero.
   for (const auto way : {Way::set_edit, Way::set_deletion, Way::namespace_deletion, Way::crd_deletion,
                          Way::cluster_change, Way::controller}) {

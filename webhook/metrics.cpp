@@ -9,6 +9,8 @@
 #include <prometheus/registry.h>
 #include <prometheus/text_serializer.h>
 
+#include "webhook/metric_family.hpp"
+
 namespace appset::webhook {
 namespace {
 
@@ -38,11 +40,6 @@ std::size_t index_of(Enum value) {
 }  // namespace
 
 struct Metrics::Families {
-  template <typename Metric, template <typename> typename Builder>
-  Family<Metric>& add(Builder<Metric> builder, const std::string& name, const std::string& help) {
-    return builder.Name("appset_guard_" + name).Help(help).Register(registry);
-  }
-
   Counter& reviews_of(Route route, Operation operation, Outcome outcome) {
     auto& cached = review_series[index_of(route)][index_of(operation)][index_of(outcome)];
     if (!cached) {
@@ -54,33 +51,32 @@ struct Metrics::Families {
   }
 
   prometheus::Registry registry;
-  Family<Gauge>& info = add(prometheus::BuildGauge(), "info", "Always 1; the labels hold version and mode.");
-  Family<Counter>& reviews = add(prometheus::BuildCounter(), "reviews_total", "Admission reviews answered.");
-  Family<Histogram>& durations =
-      add(prometheus::BuildHistogram(), "review_duration_seconds", "Time to parse and judge a review.");
+  Family<Gauge>& info = add_gauges(registry, "info", "Always 1; the labels hold version and mode.");
+  Family<Counter>& reviews = add_counters(registry, "reviews_total", "Admission reviews answered.");
+  Family<Histogram>& durations = add_family(registry, prometheus::BuildHistogram(), "review_duration_seconds",
+                                            "Time to parse and judge a review.");
   Family<Counter>& findings =
-      add(prometheus::BuildCounter(), "findings_total", "Errors and warnings found at admission.");
+      add_counters(registry, "findings_total", "Errors and warnings found at admission.");
   Family<Counter>& http_errors =
-      add(prometheus::BuildCounter(), "http_errors_total", "Requests answered with a status of 400 or more.");
-  Family<Counter>& connection_errors = add(prometheus::BuildCounter(), "connection_errors_total",
-                                           "Connections that failed or ran out of time.");
-  Gauge& open_connections =
-      add(prometheus::BuildGauge(), "open_connections", "Connections open now.").Add({});
-  Counter& deferrals = add(prometheus::BuildCounter(), "deferred_reviews_total",
-                           "Reviews too large or costly to judge at once.")
-                           .Add({});
-  Family<Counter>& overloads = add(prometheus::BuildCounter(), "overloads_total",
-                                   "Requests and connections given up, so that others could be served.");
-  Gauge& request_memory = add(prometheus::BuildGauge(), "request_memory_bytes",
-                              "What connections and deferred reviews hold of the budget.")
+      add_counters(registry, "http_errors_total", "Requests answered with a status of 400 or more.");
+  Family<Counter>& connection_errors =
+      add_counters(registry, "connection_errors_total", "Connections that failed or ran out of time.");
+  Gauge& open_connections = add_gauges(registry, "open_connections", "Connections open now.").Add({});
+  Counter& deferrals =
+      add_counters(registry, "deferred_reviews_total", "Reviews too large or costly to judge at once.")
+          .Add({});
+  Family<Counter>& overloads = add_counters(
+      registry, "overloads_total", "Requests and connections given up, so that others could be served.");
+  Gauge& request_memory = add_gauges(registry, "request_memory_bytes",
+                                     "What connections and deferred reviews hold of the budget.")
                               .Add({});
   Family<Counter>& loads =
-      add(prometheus::BuildCounter(), "loads_total", "Attempts to load the certificate or the policy.");
+      add_counters(registry, "loads_total", "Attempts to load the certificate, the client CA or the policy.");
   Family<Gauge>& last_load =
-      add(prometheus::BuildGauge(), "last_load_successful", "0 while broken files keep older ones in use.");
-  Gauge& certificate_expiry = add(prometheus::BuildGauge(), "certificate_expiry_timestamp_seconds",
-                                  "When the certificate in use expires.")
-                                  .Add({});
+      add_gauges(registry, "last_load_successful", "0 while broken files keep older ones in use.");
+  Gauge& certificate_expiry =
+      add_gauges(registry, "certificate_expiry_timestamp_seconds", "When the certificate in use expires.")
+          .Add({});
 
   // Finding a series by its labels takes a lock and allocates, which is too slow for every request.
   std::atomic<Counter*> review_series[route_names.size()][operations.size()][outcome_names.size()]{};

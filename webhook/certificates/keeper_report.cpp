@@ -7,6 +7,7 @@
 #include <prometheus/registry.h>
 
 #include "webhook/log.hpp"
+#include "webhook/metric_family.hpp"
 
 namespace appset::webhook {
 
@@ -17,14 +18,12 @@ struct KeeperReport::Families {
 };
 
 KeeperReport::KeeperReport(Metrics& metrics) : metrics_(metrics) {
-  const auto add = [&](auto builder, const std::string& name, const std::string& help) -> auto& {
-    return builder.Name("appset_guard_" + name).Help(help).Register(metrics.registry());
-  };
-  families_ = std::make_unique<Families>(Families{
-      add(prometheus::BuildGauge(), "ca_expiry_timestamp_seconds", "When the CA in use expires.").Add({}),
-      add(prometheus::BuildGauge(), "certificate_sync_successful",
-          "0 while the Secret or a caBundle cannot be read or put right."),
-      add(prometheus::BuildCounter(), "certificate_writes_total", "Writes of the Secret and of caBundles.")});
+  auto& registry = metrics.registry();
+  families_ = std::make_unique<Families>(
+      Families{add_gauges(registry, "ca_expiry_timestamp_seconds", "When the CA in use expires.").Add({}),
+               add_gauges(registry, "certificate_sync_successful",
+                          "0 while the Secret or a caBundle cannot be read or put right."),
+               add_counters(registry, "certificate_writes_total", "Writes of the Secret and of caBundles.")});
 }
 
 KeeperReport::~KeeperReport() = default;

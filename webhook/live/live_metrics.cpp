@@ -4,6 +4,8 @@
 #include <prometheus/gauge.h>
 #include <prometheus/registry.h>
 
+#include "webhook/metric_family.hpp"
+
 namespace appset::webhook {
 
 using prometheus::Counter;
@@ -18,14 +20,12 @@ struct LiveMetrics::Families {
 };
 
 LiveMetrics::LiveMetrics(Metrics& metrics) {
-  const auto add = [&](auto builder, const std::string& name, const std::string& help) -> auto& {
-    return builder.Name("appset_guard_" + name).Help(help).Register(metrics.registry());
-  };
-  families_ = std::make_unique<Families>(Families{
-      add(prometheus::BuildGauge(), "world_fresh", "0 while objects are judged alone.").Add({}),
-      add(prometheus::BuildGauge(), "watch_current", "1 while a watch is in step with the cluster."),
-      add(prometheus::BuildCounter(), "watch_interruptions_total", "Times that a watch fell out of step."),
-      add(prometheus::BuildCounter(), "events_total", "Kubernetes Events written, failed or dropped.")});
+  auto& registry = metrics.registry();
+  families_ = std::make_unique<Families>(
+      Families{add_gauges(registry, "world_fresh", "0 while objects are judged alone.").Add({}),
+               add_gauges(registry, "watch_current", "1 while a watch is in step with the cluster."),
+               add_counters(registry, "watch_interruptions_total", "Times that a watch fell out of step."),
+               add_counters(registry, "events_total", "Kubernetes Events written, failed or dropped.")});
   for (const auto* result : {"written", "failed", "dropped"}) families_->events.Add({{"result", result}});
 }
 

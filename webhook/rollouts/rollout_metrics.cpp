@@ -6,6 +6,8 @@
 #include <prometheus/gauge.h>
 #include <prometheus/registry.h>
 
+#include "webhook/metric_family.hpp"
+
 namespace appset::webhook {
 namespace {
 
@@ -47,16 +49,12 @@ struct RolloutMetrics::Families {
 };
 
 RolloutMetrics::RolloutMetrics(Metrics& metrics) {
-  const auto add = [&](auto builder, const std::string& name, const std::string& help) -> auto& {
-    return builder.Name("appset_guard_" + name).Help(help).Register(metrics.registry());
-  };
+  auto& registry = metrics.registry();
   families_ = std::make_unique<Families>(Families{
-      Census(
-          add(prometheus::BuildGauge(), "stalled_sets", "1 for each set and cause that stalls a rollout.")),
-      Census(
-          add(prometheus::BuildGauge(), "stranded_applications", "Applications that doctor would report.")),
-      add(prometheus::BuildGauge(), "requeue_leader", "1 in the replica that requeues sets.").Add({}),
-      add(prometheus::BuildCounter(), "requeues_total", "Requeues of sets with a stale entry.")});
+      Census(add_gauges(registry, "stalled_sets", "1 for each set and cause that stalls a rollout.")),
+      Census(add_gauges(registry, "stranded_applications", "Applications that doctor would report.")),
+      add_gauges(registry, "requeue_leader", "1 in the replica that requeues sets.").Add({}),
+      add_counters(registry, "requeues_total", "Requeues of sets with a stale entry.")});
   for (const auto* result : {"written", "failed"}) families_->requeues.Add({{"result", result}});
 }
 
