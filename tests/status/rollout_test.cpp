@@ -164,6 +164,17 @@ TEST(Rollout, WaitsForARevisionInTheRepositoryThatHasIt) {
       State::complete);
 }
 
+TEST(Rollout, WaitsForARevisionHoweverItsRepositoryIsSpelt) {
+  const auto rollout =
+      Shop()
+          .app("dev",
+               "{spec: {source: {repoURL: 'git@example.com:shop.git'}}, status: {sync: {revision: r2}}}")
+          .app("prod", "{spec: {source: {repoURL: 'ssh://git@example.com/Shop/'}}}")
+          .assess({.revision = "r2", .awaited_since = noon()});
+  EXPECT_EQ(rollout.state, State::progressing);
+  EXPECT_EQ(rollout.step, 2);
+}
+
 TEST(Rollout, WarnsOfAFalseCompletionAndOfAStepThatIsAhead) {
   const auto behind = Shop().app("dev", "{status: {sync: {status: OutOfSync, revision: r2}}}");
   const auto deployed = [](const std::string& revision) {

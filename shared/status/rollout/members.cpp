@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "model/project.hpp"
 #include "status/rollout/reading.hpp"
 #include "text/strings.hpp"
 
@@ -18,9 +19,7 @@ using Members = std::map<std::string_view, Member>;
 std::vector<std::string> repositories_of(const Object& application) {
   std::vector<std::string> urls;
   const auto add = [&](const Value& source) {
-    auto url = text::ascii_lower(text::trim(source["repoURL"].text(), "/ "));
-    if (url.ends_with(".git")) url.resize(url.size() - 4);
-    urls.push_back(std::move(url));
+    urls.push_back(model::normalized_repository(text::trim(source["repoURL"].text(), "/ ")));
   };
   const auto& spec = application.spec();
   if (spec["sourceHydrator"].is_map()) {
