@@ -1,15 +1,19 @@
 #include "plugin/command_line.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <ostream>
 
 #include <CLI/CLI.hpp>
+#include <fmt/format.h>
 
 #include "plugin/command.hpp"
 #include "plugin/completion/complete.hpp"
 #include "text/numbers.hpp"
 #include "text/strings.hpp"
+#include "text/suggest.hpp"
 #include "text/time.hpp"
+#include "text/unicode.hpp"
 
 namespace appset::plugin {
 namespace {
@@ -100,6 +104,39 @@ std::vector<Declared> declare_commands(CLI::App& root, const std::vector<std::st
   return declared;
 }
 
+/// What is wrong with the first word that no command took, if there is one.
+std::optional<std::string> stray_word(const CLI::App& app) {
+  auto strays = app.remaining();
+  std::erase(strays, "--");
+  const auto chosen = app.get_subcommands();
+  if (strays.empty()) return chosen.empty() ? std::nullopt : stray_word(*chosen.front());
+
+  const bool is_flag = strays.front().starts_with('-');
+  const auto word = strays.front().substr(0, is_flag ? strays.front().find('=') : std::string::npos);
+  std::vector<std::string> known;
+  if (is_flag) {
+    if (!chosen.empty())
+      return fmt::format("write {} after {}", text::quote(word), text::quote(chosen.front()->get_name()));
+    for (const auto* option : app.get_options()) {
+      for (const auto& name : option->get_lnames()) known.push_back("--" + name);
+    }
+  } else {
+    for (const auto* command : app.get_subcommands({})) known.push_back(command->get_name());
+    if (known.empty()) return "unexpected argument " + text::quote(word);
+  }
+  const auto meant = text::closest(word, known);
+  return fmt::format("unknown {} {}{}", is_flag ? "flag" : "command", text::quote(word),
+                     meant ? fmt::format("; did you mean {}?", text::quote(*meant)) : "");
+}
+
+/// `churn` has flags as well as a command below it, which would never see them.
+void refuse_flags_above(const CLI::App& command) {
+  const auto& above = command.get_parent()->parse_order();
+  if (above.empty()) return;
+  throw UsageError(fmt::format("write {} after {}", text::quote(above.front()->get_name()),
+                               text::quote(command.get_name())));
+}
+
 }  // namespace
 
 int run(std::vector<std::string> arguments, Console& console) {
@@ -122,13 +159,14 @@ int run(std::vector<std::string> arguments, Console& console) {
       console.err << app.help();
       return usage_or_input_error;
     }
+    refuse_flags_above(*chosen->app);
     const int status = chosen->command->run(console);
     if (!console.out.flush()) throw std::runtime_error("cannot write to standard output");
     return status;
   } catch (const CLI::Success& request) {
     return app.exit(request, console.out, console.err);
   } catch (const CLI::ParseError& error) {
-    console.tell(std::string("error: ") + error.what() + " (see --help)");
+    console.tell("error: " + stray_word(app).value_or(error.what()) + " (see --help)");
   } catch (const std::exception& error) {
     console.tell(std::string("error: ") + error.what());
   }

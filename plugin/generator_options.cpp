@@ -16,13 +16,13 @@ namespace {
 
 constexpr int largest_budget = 1000;
 
-git::Repositories::Location parse_location(const std::string& argument) {
+git::Repositories::Location parse_location(std::string_view flag, const std::string& argument) {
   const auto equals = argument.find('=');
   if (equals == 0 || equals == std::string::npos)
-    throw UsageError("--repo takes URL=DIR, or '*=DIR' for every URL");
+    throw UsageError(fmt::format("{} takes URL=DIR, or '*=DIR' for every URL", flag));
   const auto directory = argument.substr(equals + 1);
   if (!std::filesystem::is_directory(directory)) {
-    throw UsageError(fmt::format("--repo: {} is not a directory", text::quote(directory)));
+    throw UsageError(fmt::format("{}: {} is not a directory", flag, text::quote(directory)));
   }
   return {argument.substr(0, equals), directory};
 }
@@ -58,7 +58,7 @@ void GeneratorOptions::declare(Flags& flags) {
 GeneratorOptions GeneratorOptions::preferring(const std::vector<std::string>& repositories,
                                               std::vector<std::string> near) const {
   auto options = *this;
-  options.repositories_.insert(options.repositories_.begin(), repositories.begin(), repositories.end());
+  options.earlier_repositories_ = repositories;
   options.near_ = std::move(near);
   return options;
 }
@@ -68,7 +68,9 @@ Renderer GeneratorOptions::open(const Input& input, const Loaded& loaded, const 
   git::Repositories::Settings settings{.checkout_revision = std::move(checkout_revision),
                                        .fetches = fetch_,
                                        .tell = [&console](std::string_view line) { console.tell(line); }};
-  for (const auto& argument : repositories_) settings.locations.push_back(parse_location(argument));
+  for (const auto& argument : earlier_repositories_)
+    settings.locations.push_back(parse_location("--from-repo", argument));
+  for (const auto& argument : repositories_) settings.locations.push_back(parse_location("--repo", argument));
   settings.near.assign(near_.begin(), near_.end());
   settings.near.insert(settings.near.end(), input.paths().begin(), input.paths().end());
   settings.near.emplace_back(".");

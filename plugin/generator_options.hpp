@@ -39,13 +39,14 @@ class GeneratorOptions {
   Renderer open(const Input& input, const Loaded& loaded, const Console& console,
                 std::optional<std::string> checkout_revision = std::nullopt) const;
 
-  /// For the earlier side of a comparison: these `--repo` values, and the checkouts of these paths, come
+  /// For the earlier side of a comparison: these `--from-repo` values, and the checkouts of these paths, come
   /// first.
   GeneratorOptions preferring(const std::vector<std::string>& repositories,
                               std::vector<std::string> near) const;
 
  private:
   std::vector<std::string> repositories_;
+  std::vector<std::string> earlier_repositories_;
   std::vector<std::string> near_;
   std::vector<std::string> row_files_;
   bool fetch_ = false;

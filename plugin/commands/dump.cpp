@@ -10,6 +10,7 @@
 #include "plugin/status/health_scripts.hpp"
 #include "plugin/status/resources.hpp"
 #include "status/tree/tree.hpp"
+#include "text/strings.hpp"
 
 namespace appset::plugin {
 namespace {
@@ -47,8 +48,9 @@ class Dump final : public Command {
     console.out << (output_ == "json" ? to_pretty_json(dump) : to_yaml(dump)) << std::flush;
     if (!console.out) throw UsageError("the dump could not be written in full");
     const auto& record = dump["items"].item(0);
-    console.tell(fmt::format("dumped {} objects; read them with -f FILE --now {}",
-                             dump["items"].items().size() - 1, record["capturedAt"].text()));
+    console.tell(fmt::format("dumped {}; read them with -f FILE --now {}",
+                             text::counted(dump["items"].items().size() - 1, "object"),
+                             record["capturedAt"].text()));
     return 0;
   }
 

@@ -23,6 +23,27 @@ TEST(CommandLine, ExitsWithTwoOnWrongUsage) {
   }
 }
 
+TEST(CommandLine, NamesTheWordThatIsWrong) {
+  EXPECT_THAT(appset({"valdate"}).err, HasSubstr(R"(unknown command "valdate"; did you mean "validate"?)"));
+  EXPECT_THAT(appset({"rollout", "staus", "shop"}).err, HasSubstr(R"(did you mean "status"?)"));
+  EXPECT_THAT(appset({"tree", "--unhealty=true"}).err,
+              HasSubstr(R"(unknown flag "--unhealty"; did you mean "--unhealthy"?)"));
+  EXPECT_THAT(appset({"diff", "old.yaml", "new.yaml"}).err, HasSubstr(R"(unexpected argument "old.yaml")"));
+  EXPECT_THAT(appset({"-n", "argocd", "list"}).err, HasSubstr(R"(write "-n" after "list")"));
+  EXPECT_THAT(appset({"diff", "--from", "examples/guestbook.yaml", "-f", "examples/guestbook.yaml",
+                      "--from-repo", "x"})
+                  .err,
+              HasSubstr("--from-repo takes URL=DIR"));
+}
+
+TEST(CommandLine, DropsNoFlagThatStandsBeforeASubcommand) {
+  for (const std::string flag : {"--context", "--filename"}) {
+    const auto outcome = appset({"churn", flag, "prod", "explain", "old.yaml", "new.yaml"});
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, HasSubstr("write \"" + flag + "\" after \"explain\""));
+  }
+}
+
 TEST(CommandLine, PrintsHelpAsAResult) {
   const auto outcome = appset({"validate", "--help"});
   EXPECT_EQ(outcome.status, 0);
