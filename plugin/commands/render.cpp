@@ -45,7 +45,7 @@ class Render final : public Command {
   int run(Console& console) override {
     const auto loaded = input_.load(console);
     const auto renderer = generators_.open(input_, loaded, console);
-    const auto sets = sets_named(name_, loaded.manifests);
+    const auto sets = sets_named(name_, input_, loaded);
     if (print_template_) {
       console.out << rows_template(sets, loaded.world, renderer);
       return 0;

@@ -90,7 +90,7 @@ class RolloutPlan final : public Command {
     auto planned = Value::list();
     bool failed = false;
     bool any_unknown = false;
-    for (const auto& set : sets_named(name_, loaded.manifests)) {
+    for (const auto& set : sets_named(name_, input_.input(), loaded)) {
       const auto generated = input_.renderer().render(*set, loaded.world);
       if (!generated.failures.empty()) {
         console.tell(fmt::format("error: the set {} generates nothing: {}", text::quote(set->name()),

@@ -5,12 +5,11 @@
 #include <ostream>
 #include <thread>
 
-#include <fmt/format.h>
-
 #include "document/write.hpp"
 #include "model/installation.hpp"
 #include "plugin/command.hpp"
 #include "plugin/input.hpp"
+#include "plugin/sets.hpp"
 #include "plugin/status/health_scripts.hpp"
 #include "plugin/status/live_world.hpp"
 #include "plugin/status/redraw.hpp"
@@ -18,8 +17,6 @@
 #include "status/tree/graph.hpp"
 #include "status/tree/outline.hpp"
 #include "text/strings.hpp"
-#include "text/suggest.hpp"
-#include "text/unicode.hpp"
 
 namespace appset::plugin {
 namespace {
@@ -81,18 +78,7 @@ class Tree final : public Command {
   }
 
   std::string nothing_in(const model::World& world) const {
-    const auto ns = input_.scope();
-    const auto message =
-        fmt::format("there is no ApplicationSet{}{}", name_.empty() ? "" : " " + text::quote(name_),
-                    ns.empty() ? "" : " in namespace " + text::quote(ns));
-    std::vector<std::string> names;
-    for (const auto& set : world.all(Role::application_set)) {
-      if (name_.empty() || set->name() == name_)
-        return fmt::format("{}; try -n {}", message, text::printable(set->ns()));
-      names.push_back(set->name());
-    }
-    const auto meant = text::closest(name_, names);
-    return meant ? fmt::format("{}; did you mean {}?", message, text::quote(*meant)) : message;
+    return no_such_set(name_, input_.scope(), world.all(Role::application_set));
   }
 
   std::vector<Node> build(const model::World& world, status::Coverage coverage) {

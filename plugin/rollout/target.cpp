@@ -38,7 +38,7 @@ void RolloutTarget::declare(Flags& flags) {
 void RolloutTarget::open(Console& console) {
   const auto& loaded = load(console);
   world_ = &loaded.world;
-  set_ = set_named(name_, loaded.manifests, input().cluster_namespace());
+  set_ = set_named(name_, input(), loaded);
   generated_ = renderer().render(*set_, *world_);
 }
 

@@ -42,6 +42,12 @@ def test_a_watch_follows_a_revision_through_the_steps(shop, start, appset):
     assert (status, "shop: complete" in output) == (0, True)
 
 
+def test_a_set_that_is_in_another_namespace_is_pointed_to(shop, appset):
+    done = appset("rollout", "status", "shop", "-n", "default")
+    assert done.returncode == 2
+    assert 'no ApplicationSet "shop" in namespace "default"; try -n ' in done.stderr
+
+
 def test_a_watch_ends_at_a_lasting_stall_or_its_timeout(shop, start, appset):
     shop.observe("prod", health="Degraded")
     shop.enter("prod", "Progressing")
