@@ -7,10 +7,10 @@
 #include <fmt/format.h>
 
 #include "document/write.hpp"
+#include "plugin/doctor/examination.hpp"
 #include "plugin/guard/inquiry.hpp"
 #include "plugin/policy_option.hpp"
 #include "plugin/report/findings.hpp"
-#include "plugin/rollout/examination.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 

@@ -9,6 +9,7 @@
 #include "plugin/input.hpp"
 #include "plugin/report/table.hpp"
 #include "status/health/health.hpp"
+#include "status/rollout/reading.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
@@ -33,14 +34,12 @@ std::vector<std::string> generator_types(const model::Object& set) {
 Value counts_of(const model::Object& set, const model::World& world) {
   if (!world.knows(Role::application, set.ns())) return nullptr;
   const auto owned = world.owned_by(set.ns(), set.name());
-  const auto count = [&](std::string_view field, std::string_view wanted) {
-    return std::ranges::count_if(owned, [&](const model::ObjectPtr& each) {
-      return each->status()[field]["status"].text() == wanted;
-    });
+  const auto count = [&](const auto& holds) {
+    return std::ranges::count_if(owned, [&](const model::ObjectPtr& each) { return holds(*each); });
   };
   return Value::map({{"owned", owned.size()},
-                     {"synced", count("sync", "Synced")},
-                     {"healthy", count("health", "Healthy")}});
+                     {"synced", count(rollout::is_synced)},
+                     {"healthy", count(rollout::is_healthy)}});
 }
 
 Value item_for(const model::ObjectPtr& set, const model::World& world) {

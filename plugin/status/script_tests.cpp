@@ -2,23 +2,16 @@
 
 #include "document/read.hpp"
 #include "files/io.hpp"
+#include "model/customizations.hpp"
 #include "plugin/status/health_scripts.hpp"
-#include "text/strings.hpp"
 
 namespace appset::plugin {
 namespace {
 
 using document::Value;
+using model::field_in_any_case;
 
-/// Argo CD's runner takes keys in any case.
-const Value& field(const Value& map, std::string_view key) {
-  for (const auto& member : map.members()) {
-    if (text::equal_ignoring_case(member.key, key)) return member.value;
-  }
-  return map[key];
-}
-
-/// As that runner does, this takes the first document and the last of two equal keys.
+/// As Argo CD's runner does, this takes the first document and the last of two equal keys.
 Value read_leniently(const std::filesystem::path& file) {
   const auto source = files::read_source(file);
   try {
@@ -46,20 +39,20 @@ std::vector<ScriptTest> run_script_tests(const std::filesystem::path& folder, st
   std::vector<ScriptTest> results;
   for (const auto& file : files_named("health_test.yaml", folder)) {
     const auto root = read_leniently(file);
-    if (!field(root, "tests").is_list())
+    if (!field_in_any_case(root, "tests").is_list())
       throw files::InputError(file.string(), "there is no list called tests");
-    for (const auto& test : field(root, "tests").items()) {
-      const auto input = field(test, "inputPath").text();
-      const auto& wanted = field(test, "healthStatus");
+    for (const auto& test : field_in_any_case(root, "tests").items()) {
+      const auto input = field_in_any_case(test, "inputPath").text();
+      const auto& wanted = field_in_any_case(test, "healthStatus");
       if (input.empty() || !wanted.is_map()) {
         throw files::InputError(file.string(), test.span().begin,
                                 "a test needs an inputPath and a healthStatus");
       }
       const auto path = (file.parent_path() / input).lexically_normal();
-      results.push_back(
-          {path.string(),
-           {std::string(field(wanted, "status").text()), std::string(field(wanted, "message").text())},
-           judge(model::Object(read_leniently(path)), checks, now)});
+      results.push_back({path.string(),
+                         {std::string(field_in_any_case(wanted, "status").text()),
+                          std::string(field_in_any_case(wanted, "message").text())},
+                         judge(model::Object(read_leniently(path)), checks, now)});
     }
   }
   return results;

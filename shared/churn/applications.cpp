@@ -4,18 +4,14 @@
 
 #include "model/cluster.hpp"
 #include "model/glob.hpp"
-#include "model/keys.hpp"
-#include "text/numbers.hpp"
+#include "status/rollout/reading.hpp"
 #include "text/strings.hpp"
 
 namespace appset::churn {
 namespace {
 
 using model::Role;
-
-bool is_paused(const model::Object& object) {
-  return text::parse_bool(object.annotations()[model::keys::skip_reconcile].text()).value_or(false);
-}
+using rollout::skips_reconcile;
 
 std::string destination_namespace(const model::Object& application) {
   return std::string(application.spec()["destination"]["namespace"].text());
@@ -51,10 +47,10 @@ std::string_view Applications::obstacle(const model::Object& application,
         std::ranges::none_of(project->spec()["sourceNamespaces"].items(), here, &document::Value::text))
       return "its project does not allow its namespace";
   }
-  if (is_paused(application)) return "it has skip-reconcile";
+  if (skips_reconcile(application)) return "it has skip-reconcile";
   const auto cluster =
       model::resolve_destination(application.spec()["destination"], world_.clusters(argo_.ns)).cluster;
-  return cluster && is_paused(*cluster->secret) ? "its cluster has skip-reconcile" : "";
+  return cluster && skips_reconcile(*cluster->secret) ? "its cluster has skip-reconcile" : "";
 }
 
 void Applications::put(const model::ObjectPtr& application) {

@@ -62,7 +62,7 @@ std::optional<Field> key_of_pointer(std::string_view pointer) {
   Field field;
   for (std::size_t at = 1; at < tokens.size(); ++at) {
     if (text::parse_decimal(tokens[at])) return std::nullopt;
-    field.emplace_back(text::replace_all(text::replace_all(tokens[at], "~1", "/"), "~0", "~"));
+    field.emplace_back(jq::pointer_key(tokens[at]));
   }
   return field;
 }

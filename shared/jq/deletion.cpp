@@ -34,6 +34,10 @@ bool Deletion::apply(Value& value) const {
   return result.has_value();
 }
 
+std::string pointer_key(std::string_view token) {
+  return text::replace_all(text::replace_all(token, "~1", "/"), "~0", "~");
+}
+
 bool remove_pointer(Value& value, std::string_view pointer) {
   const auto tokens = text::split(pointer, '/');
   Value* parent = &value;
@@ -50,7 +54,7 @@ bool remove_pointer(Value& value, std::string_view pointer) {
       }
       parent = &items[*index];
     } else {
-      const auto key = text::replace_all(text::replace_all(tokens[at], "~1", "/"), "~0", "~");
+      const auto key = pointer_key(tokens[at]);
       if (last) return parent->is_map() && parent->erase(key);
       parent = parent->find(key);
     }

@@ -48,6 +48,9 @@ class Deletion {
   std::variant<PlainPath, std::shared_ptr<Program>> route_;
 };
 
+/// The key that one token of an RFC 6901 pointer stands for.
+std::string pointer_key(std::string_view token);
+
 /// A JSON Patch `remove` of an RFC 6901 pointer; false if nothing is there. As in Argo CD, text before the
 /// first slash is dropped and a negative index counts from the end.
 bool remove_pointer(document::Value& value, std::string_view pointer);

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
+#include "document/path.hpp"
+#include "model/object.hpp"
 #include "rules/finding.hpp"
 
 namespace appset::doctor {
@@ -24,5 +27,8 @@ inline constexpr Check project_gone{"project-gone", warning};
 inline constexpr Check orphaned_application{"orphaned-application", warning};
 
 }  // namespace checks
+
+rules::Finding finding_of(const Check& check, const model::Object& object, const document::Path& path,
+                          std::string message, std::string remedy);
 
 }  // namespace appset::doctor

@@ -8,9 +8,9 @@
 #include "document/write.hpp"
 #include "model/finalizers.hpp"
 #include "model/keys.hpp"
+#include "status/doctor/checks.hpp"
 #include "status/rollout/patches.hpp"
 #include "status/rollout/reading.hpp"
-#include "text/numbers.hpp"
 #include "text/slash_path.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
@@ -53,6 +53,11 @@ std::string fix_command(const Object& object, const Options& options) {
   return options.commands.appset_in("doctor", object.ns(), {"--fix"});
 }
 
+std::string abandon_command(const Object& application, const Situation& situation, const Options& options) {
+  return options.commands.appset_in("doctor", application.ns(),
+                                    {"--fix", "--cluster-gone=" + situation.cluster()});
+}
+
 Reason misspelling(const Finalizers& finalizers, std::string remedy) {
   return {fmt::format("nothing ever removes {}, a misspelling of Argo CD's finalizer",
                       quoted(finalizers.misspelt)),
@@ -76,7 +81,7 @@ bool is_named_gone(const Situation& situation, const Options& options) {
 /// Why the application controller does not finish with a cluster that still exists.
 Reason argo_hold(const Object& application, const Situation& situation, const Options& options) {
   const auto& commands = options.commands;
-  if (text::parse_bool(application.annotations()[model::keys::skip_reconcile].text()).value_or(false)) {
+  if (rollout::skips_reconcile(application)) {
     return {"it is annotated skip-reconcile, so the application controller passes it over",
             "remove the annotation, and its workloads are destroyed: " +
                 commands.kubectl("annotate", application, {fmt::format("{}-", model::keys::skip_reconcile)})};
@@ -90,8 +95,7 @@ Reason argo_hold(const Object& application, const Situation& situation, const Op
     const auto fact = "Argo CD cannot delete its workloads: " + rollout::excerpt(error["message"]);
     if (situation.local) return {fact, "mend what the error names"};
     return {fact, "mend what the error names; if the cluster is gone for good: " +
-                      commands.appset_in("doctor", application.ns(),
-                                         {"--fix", "--cluster-gone=" + situation.cluster()})};
+                      abandon_command(application, situation, options)};
   }
   if (rollout::sync_is_requested(application)) {
     const auto end = to_json(rollout::terminate_patch(application));
@@ -147,18 +151,16 @@ Diagnosis diagnose_deletion(const model::ObjectPtr& application, const Situation
   const Finalizers finalizers(*application);
   const bool named_gone = is_named_gone(situation, options);
   const bool abandon = !finalizers.argo.empty() && (situation.secret_is_gone || named_gone);
-  const auto strip = "remove it, and the workloads stay: " + fix_command(*application, options);
+  const auto strip = "remove it, and the workloads stay: " +
+                     (abandon && !situation.secret_is_gone ? abandon_command(*application, situation, options)
+                                                           : fix_command(*application, options));
   auto removable = finalizers.misspelt;
   Reason reason;
   if (abandon) {
     std::ranges::copy(finalizers.argo, std::back_inserter(removable));
-    const auto cluster = situation.cluster();
-    reason = {
-        fmt::format("its cluster {} is gone, but Argo CD's finalizer is still there", text::quote(cluster)),
-        situation.secret_is_gone ? strip
-                                 : "remove it, and the workloads stay: " +
-                                       options.commands.appset_in("doctor", application->ns(),
-                                                                  {"--fix", "--cluster-gone=" + cluster})};
+    reason = {fmt::format("its cluster {} is gone, but Argo CD's finalizer is still there",
+                          text::quote(situation.cluster())),
+              strip};
   } else if (!finalizers.argo.empty()) {
     reason = argo_hold(*application, situation, options);
   } else {

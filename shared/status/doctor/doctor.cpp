@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "status/doctor/checks.hpp"
 #include "status/doctor/deletion.hpp"
 #include "status/doctor/situation.hpp"
 #include "status/rollout/reading.hpp"

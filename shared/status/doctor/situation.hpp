@@ -3,7 +3,6 @@
 #include <string>
 
 #include "model/world.hpp"
-#include "status/doctor/checks.hpp"
 
 namespace appset::doctor {
 
@@ -24,8 +23,5 @@ struct Situation {
 
   std::string cluster() const { return cluster_name.empty() ? cluster_server : cluster_name; }
 };
-
-rules::Finding finding_of(const Check& check, const model::Object& object, const document::Path& path,
-                          std::string message, std::string remedy);
 
 }  // namespace appset::doctor

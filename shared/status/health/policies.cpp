@@ -57,9 +57,8 @@ std::string explain_policy(const Object& object, const Health& health) {
   const bool replicated = object.labels().find("policy.open-cluster-management.io/root-policy") != nullptr;
   if (health.status != HealthStatus::progressing || replicated || is_placed(status)) return {};
   if (!status["compliant"].is_null() || !status["status"].items().empty()) return {};
-  return "It is bound to no placement, so it stays Progressing and blocks later sync waves for ever. Name it "
-         "in a "
-         "PlacementBinding of the same wave or an earlier one, or set spec.disabled.";
+  return "It is bound to no placement, so it stays Progressing and blocks later sync waves for ever. "
+         "Name it in a PlacementBinding of the same wave or an earlier one, or set spec.disabled.";
 }
 
 Health configuration_policy(const Object& object) {

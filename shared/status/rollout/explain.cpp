@@ -6,7 +6,6 @@
 
 #include "model/keys.hpp"
 #include "status/rollout/reading.hpp"
-#include "text/numbers.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
@@ -91,8 +90,7 @@ class Explainer {
   }
 
   Words not_started() const {
-    const auto skip = application().annotations()[model::keys::skip_reconcile].text();
-    if (text::parse_bool(skip).value_or(false)) {
+    if (skips_reconcile(application())) {
       return {
           "it is annotated skip-reconcile, so the application controller passes it over",
           "remove the annotation",

@@ -49,7 +49,7 @@ void OrderedSync::started(const model::Object& patched) {
   started_at_generation_[patched.name()] = generation_of(patched);
 }
 
-void OrderedSync::sort(const Member& member, Next& next, std::size_t& in_flight) const {
+void OrderedSync::classify(const Member& member, Next& next, std::size_t& in_flight) const {
   const auto note = [&](std::vector<std::string>& lines, std::string_view fact) {
     lines.push_back(text::printable(fmt::format("{} {}", member.name, fact)));
   };
@@ -87,7 +87,7 @@ OrderedSync::Next OrderedSync::next(const Rollout& rollout) {
     if (stops_at(step)) return {Next::Kind::held, step.number};
     Next next{Next::Kind::working, step.number};
     std::size_t in_flight = 0;
-    for (const auto& member : step.members) sort(member, next, in_flight);
+    for (const auto& member : step.members) classify(member, next, in_flight);
     if (next.start.empty() && next.waiting.empty() && next.faults.empty()) {
       passed_ = step.number;
       continue;

@@ -40,7 +40,7 @@ class OrderedSync {
   bool stops_at(const Step& step) const;
 
  private:
-  void sort(const Member& member, Next& next, std::size_t& in_flight) const;
+  void classify(const Member& member, Next& next, std::size_t& in_flight) const;
 
   std::optional<int> only_step_;
   int passed_ = 0;  ///< Steps up to this one are not looked at again.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/keys.hpp"
+#include "text/numbers.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
@@ -63,6 +65,10 @@ bool last_sync_failed(const Object& application) {
 
 bool sync_is_requested(const Object& application) {
   return !application.root()["operation"].is_null();
+}
+
+bool skips_reconcile(const Object& object) {
+  return text::parse_bool(object.annotations()[model::keys::skip_reconcile].text()).value_or(false);
 }
 
 Revisions compared_revisions(const Object& application) {

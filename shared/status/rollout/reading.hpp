@@ -38,6 +38,9 @@ bool last_sync_failed(const model::Object& application);
 /// Whether `operation` is set. The controller removes it when the sync ends.
 bool sync_is_requested(const model::Object& application);
 
+/// Whether an Application or a cluster Secret tells the application controller to pass it over.
+bool skips_reconcile(const model::Object& object);
+
 using Revisions = std::vector<std::string_view>;
 /// What the Application was last compared with, which need not be what it deployed.
 Revisions compared_revisions(const model::Object& application);

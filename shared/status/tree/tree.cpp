@@ -12,6 +12,7 @@
 #include "model/installation.hpp"
 #include "model/steps.hpp"
 #include "status/dump/record.hpp"
+#include "status/rollout/reading.hpp"
 #include "status/tree/index.hpp"
 
 namespace appset::status {
@@ -42,11 +43,9 @@ std::string_view complaint_of(const Object& application) {
   for (const auto& condition : application.status()["conditions"].items()) {
     if (condition["type"].text().ends_with("Error")) return condition["message"].text();
   }
-  const auto& operation = application.status()["operationState"];
-  const auto phase = operation["phase"].text();
-  const bool failed =
-      (phase == "Failed" || phase == "Error") && application.status()["sync"]["status"] != "Synced";
-  return failed || phase == "Running" || phase == "Terminating" ? operation["message"].text() : "";
+  const bool failed = rollout::last_sync_failed(application) && !rollout::is_synced(application);
+  return failed || rollout::is_syncing(application) ? rollout::last_operation(application)["message"].text()
+                                                    : "";
 }
 
 bool is_troubled(const Node& node) {
@@ -114,12 +113,10 @@ class Builder {
   }
 
   void describe_application(Node& node) {
-    const auto& sync = node.object->status()["sync"];
-    node.sync = sync["status"].text();
+    node.sync = rollout::sync_status(*node.object);
     node.note = complaint_of(*node.object);
-    for (const auto& revision : sync["revisions"].items()) node.revisions.emplace_back(revision.text());
-    if (node.revisions.empty() && !sync["revision"].text().empty())
-      node.revisions.emplace_back(sync["revision"].text());
+    for (const auto revision : rollout::compared_revisions(*node.object))
+      node.revisions.emplace_back(revision);
 
     const auto& written = node.object->spec()["destination"];
     const auto destination = destination_of(*node.object);

@@ -1,4 +1,4 @@
-#include "plugin/rollout/examination.hpp"
+#include "plugin/doctor/examination.hpp"
 
 #include <algorithm>
 #include <iterator>
