@@ -26,11 +26,6 @@ bool is_authors_write(const Review& review) {
   return review.subject().controller().is_null() && writes_content(review);
 }
 
-const model::World& unknown_world() {
-  static const model::World knows_nothing(model::World::Origin::cluster);
-  return knows_nothing;
-}
-
 bool refers_to_other_objects(const model::Object& object) {
   return object.role() == model::Role::application_set || object.role() == model::Role::application;
 }
@@ -74,7 +69,7 @@ WorldView as_seen_by(const model::Object& object, WorldView view) {
 
 Decision decide_write(const Review& review, const rules::Policy& policy, const WorldView& whole) {
   const auto view = as_seen_by(*review.object, whole);
-  rules::Context context{view.world ? *view.world : unknown_world(), policy, /*at_admission=*/true};
+  rules::Context context{view.world_or_blank(), policy, /*at_admission=*/true};
   if (view.share)
     context.renderer = [&](const model::Object& set) { return view.share->render(set, context.world); };
   auto verdict = judge_within(view.share, *review.object, context);
@@ -94,6 +89,11 @@ Decision decide_write(const Review& review, const rules::Policy& policy, const W
 }
 
 }  // namespace
+
+const model::World& WorldView::world_or_blank() const {
+  static const model::World blank(model::World::Origin::cluster);
+  return world ? *world : blank;
+}
 
 Decision decide(const Review& review, const rules::Policy& policy, const WorldView& view) {
   const bool is_judged = is_authors_write(review) || is_restricted_though_owned(review, policy);

@@ -24,6 +24,9 @@ struct WorldView {
   RenderBudget* share = nullptr;
   /// The cluster serves no Applications, so it has none to lose.
   bool lacks_application_crd = false;
+
+  /// Without one, a World that knows nothing.
+  const model::World& world_or_blank() const;
 };
 
 struct Decision {

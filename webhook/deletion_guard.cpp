@@ -56,8 +56,7 @@ DeletionGuard::~DeletionGuard() = default;
 
 std::optional<impact::Refusal> DeletionGuard::decide(const Review& review, const rules::Policy& policy,
                                                      const WorldView& view) {
-  static const model::World knows_nothing(model::World::Origin::cluster);
-  const auto& world = view.world ? *view.world : knows_nothing;
+  const auto& world = view.world_or_blank();
   const impact::Request request{review.old_object, review.object, review.user_info, review.options,
                                 review.dry_run};
   const auto now = clock_time();

@@ -7,7 +7,7 @@ const kube::Resource& resource_of(const model::Object& object) {
   if (object.role() == model::Role::application_set) return kube::resources::application_sets;
   if (object.role() == model::Role::application) return kube::resources::applications;
   if (object.is_secret()) return kube::resources::secrets;
-  return object.kind() == namespace_resource.kind ? namespace_resource : crd_resource;
+  return object.kind() == kube::resources::namespaces.kind ? kube::resources::namespaces : crd_resource;
 }
 
 }  // namespace

@@ -6,7 +6,6 @@
 
 namespace appset::plugin {
 
-inline const kube::Resource namespace_resource{"v1", "Namespace", "namespaces", false};
 inline const kube::Resource crd_resource{"apiextensions.k8s.io/v1", "CustomResourceDefinition",
                                          "customresourcedefinitions", false};
 

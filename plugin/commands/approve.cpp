@@ -29,7 +29,7 @@ const kube::Resource& resource_called(std::string_view word) {
     return kube::resources::application_sets;
   }
   if (text::is_one_of(kind, {"secret", "secrets"})) return kube::resources::secrets;
-  if (text::is_one_of(kind, {"namespace", "namespaces", "ns"})) return namespace_resource;
+  if (text::is_one_of(kind, {"namespace", "namespaces", "ns"})) return kube::resources::namespaces;
   if (text::is_one_of(kind, {"customresourcedefinition", "customresourcedefinitions", "crd", "crds"}))
     return crd_resource;
   throw UsageError(fmt::format("{} is not applicationset, secret, namespace or crd", text::quote(word)));

@@ -8,6 +8,7 @@
 #include "files/io.hpp"
 #include "files/manifests.hpp"
 #include "kube/discovery.hpp"
+#include "model/api_version.hpp"
 #include "model/keys.hpp"
 #include "plugin/churn/scene.hpp"
 #include "text/strings.hpp"
@@ -34,12 +35,11 @@ void add_owners(kube::Client& client, const model::ObjectPtr& object, Scene& sce
     const auto child = std::move(children.back());
     children.pop_back();
     for (const auto& reference : child->metadata()["ownerReferences"].items()) {
-      const auto version = text::split(reference["apiVersion"].text(), '/');
+      const auto group = model::ApiVersion(reference["apiVersion"].text()).group;
       const auto name = fmt::format("{} {}", reference["kind"].text(), reference["name"].text());
       if (!asked.insert(name).second) continue;
       try {
-        const auto resource =
-            discovery.find(version.size() > 1 ? version.front() : "", reference["kind"].text());
+        const auto resource = discovery.find(group, reference["kind"].text());
         auto owner = resource ? client.get(*resource, child->ns(), reference["name"].text()) : std::nullopt;
         if (!owner) continue;
         children.push_back(std::make_shared<model::Object>(std::move(*owner)));

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "model/conditions.hpp"
 #include "model/keys.hpp"
 #include "plugin/report/rollout.hpp"
 #include "plugin/rollout/watch.hpp"
@@ -85,7 +86,7 @@ class RolloutRequeue final : public Command {
     }
     if (effect.rollout && rollout::is_failing(*effect.rollout->set)) {
       console.out << "a requeue does not cure this; the set fails: "
-                  << rollout::excerpt(rollout::condition(*effect.rollout->set, {"ErrorOccurred"})["message"])
+                  << rollout::excerpt(model::condition(*effect.rollout->set, {"ErrorOccurred"})["message"])
                   << '\n';
     } else if (!effect.taken_up) {
       console.out

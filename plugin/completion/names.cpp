@@ -45,7 +45,7 @@ std::vector<std::string> Names::of_objects(const kube::Resource& resource) const
 }
 
 std::vector<std::string> Names::of_namespaces() const {
-  return in_cluster({.api_version = "v1", .kind = "Namespace", .plural = "namespaces", .namespaced = false});
+  return in_cluster(kube::resources::namespaces);
 }
 
 std::vector<std::string> Names::in_kubeconfig(std::string_view section) const {

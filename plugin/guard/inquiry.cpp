@@ -18,8 +18,6 @@ namespace {
 using document::Value;
 using Cause = kube::Error::Cause;
 
-const kube::Resource namespaces{"v1", "Namespace", "namespaces", false};
-
 constexpr std::string_view name_label = "kubernetes.io/metadata.name";
 
 // Those in manifests/chart/files/webhooks/validating.yaml that a probe meets. We cannot evaluate any other.
@@ -163,7 +161,7 @@ class Inquiry {
       return;
     }
     admitted_ = true;
-    const auto home = read(namespaces, ns).value_or(Value());
+    const auto home = read(kube::resources::namespaces, ns).value_or(Value());
     if (sends_probe(validating_, resource.group(), resource.plural, ns, home["metadata"]["labels"])) {
       conclude(State::unreachable, "a dry run that it should have judged was admitted without its answer");
     }

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "model/api_version.hpp"
 #include "model/keys.hpp"
 #include "model/secret.hpp"
 #include "text/numbers.hpp"
@@ -28,10 +29,7 @@ std::vector<ObjectKey> owners_of(const Object& object) {
       owners.push_back({std::string(group), std::string(kind), object.ns(), std::string(name)});
   };
   for (const auto& owner : object.metadata()["ownerReferences"].items()) {
-    const auto version = owner["apiVersion"].text();
-    const auto slash = version.find('/');
-    add(version.substr(0, slash == std::string_view::npos ? 0 : slash), owner["kind"].text(),
-        owner["name"].text());
+    add(model::ApiVersion(owner["apiVersion"].text()).group, owner["kind"].text(), owner["name"].text());
   }
   const auto& annotations = object.annotations();
   if (object.is("", "Endpoints") && owners.empty()) {

@@ -11,6 +11,7 @@
 
 #include "document/write.hpp"
 #include "model/secret.hpp"
+#include "model/sync_policy.hpp"
 #include "text/unicode.hpp"
 
 namespace appset::impact {

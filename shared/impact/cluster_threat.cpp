@@ -12,6 +12,7 @@
 #include "model/generator_kinds.hpp"
 #include "model/keys.hpp"
 #include "model/secret.hpp"
+#include "model/sync_policy.hpp"
 
 namespace appset::impact {
 namespace {

@@ -9,6 +9,7 @@
 
 #include "impact/fate.hpp"
 #include "model/generator_kinds.hpp"
+#include "model/sync_policy.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 

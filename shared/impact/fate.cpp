@@ -6,6 +6,7 @@
 
 #include "model/finalizers.hpp"
 #include "model/keys.hpp"
+#include "model/sync_policy.hpp"
 
 namespace appset::impact {
 namespace {
@@ -17,16 +18,6 @@ constexpr std::string_view cluster_is_gone = "its destination matches no single 
 std::string_view name_of(Workloads workloads) {
   constexpr std::array<std::string_view, 3> names = {"destroyed", "left running", "stranded"};
   return names.at(static_cast<std::size_t>(workloads));
-}
-
-SyncPolicy sync_policy(const model::Object& set, const model::Installation& installation) {
-  auto name = installation.parameter("applicationsetcontroller.policy").value_or("");
-  const bool overridable =
-      installation.flag("applicationsetcontroller.enable.policy.override").value_or(name.empty());
-  if (const auto own = set.spec()["syncPolicy"]["applicationsSync"].text(); overridable && !own.empty())
-    name = own;
-  return {name.empty() ? "sync" : std::string(name), name != "create-only" && name != "create-delete",
-          name != "create-only" && name != "create-update"};
 }
 
 bool is_rescued(const model::Object& set, const model::World& world) {

@@ -32,16 +32,6 @@ struct Loss {
   bool deleted = true;
 };
 
-/// What the controller may do to a set's existing Applications.
-struct SyncPolicy {
-  std::string name;
-  bool updates = true;
-  bool deletes = true;
-};
-
-/// The set's `applicationsSync`, unless the installation does not let it override its own.
-SyncPolicy sync_policy(const model::Object& set, const model::Installation& installation);
-
 /// Whether the controller disowns the Applications of a deleted set before the garbage collector sees them.
 bool is_rescued(const model::Object& set, const model::World& world);
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "impact/pass.hpp"
+#include "model/conditions.hpp"
 
 namespace appset::impact {
 
@@ -35,7 +35,7 @@ void Memory::observe(const model::ObjectPtr& before, const model::ObjectPtr& aft
   }
   const auto& object = after ? after : before;
   if (object->role() == Role::application_set &&
-      (!after || error_condition(*after)["status"].text() == "False")) {
+      (!after || model::condition(*after, {"ErrorOccurred"})["status"].text() == "False")) {
     sets_.erase(object->key());
   }
 }

@@ -10,6 +10,7 @@
 
 #include "impact/fate.hpp"
 #include "model/names.hpp"
+#include "model/sync_policy.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
@@ -182,14 +183,6 @@ std::vector<ObjectPtr> not_generated(std::span<const ObjectPtr> existing, const 
   std::ranges::copy_if(existing, std::back_inserter(missing),
                        [&](const auto& application) { return !generated.contains(application->name()); });
   return missing;
-}
-
-const Value& error_condition(const model::Object& set) {
-  static const Value none;
-  for (const auto& condition : set.status()["conditions"].items()) {
-    if (condition["type"].text() == "ErrorOccurred") return condition;
-  }
-  return none;
 }
 
 }  // namespace appset::impact

@@ -74,7 +74,4 @@ bool is_current(const model::World& world, model::Role role,
 std::vector<model::ObjectPtr> not_generated(std::span<const model::ObjectPtr> existing,
                                             const render::Result& result);
 
-/// The set's `ErrorOccurred` condition, or null.
-const document::Value& error_condition(const model::Object& set);
-
 }  // namespace appset::impact

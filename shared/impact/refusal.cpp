@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "document/write.hpp"
+#include "model/conditions.hpp"
 #include "model/keys.hpp"
 #include "text/shell.hpp"
 #include "text/strings.hpp"
@@ -191,7 +192,7 @@ Refusal refuse_held(const Occasion& occasion, const Threat& threat, std::size_t 
 }
 
 bool is_held(const model::Object& set) {
-  const auto& condition = error_condition(set);
+  const auto& condition = model::condition(set, {"ErrorOccurred"});
   return condition["status"].text() != "False" && text::contains(condition["message"].text(), held_mark);
 }
 

@@ -3,14 +3,14 @@
 #include <fmt/format.h>
 
 #include "http/url.hpp"
+#include "model/api_version.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
 namespace appset::kube {
 
 std::string_view Resource::group() const {
-  const auto slash = api_version.find('/');
-  return std::string_view(api_version).substr(0, slash == std::string::npos ? 0 : slash);
+  return model::ApiVersion(api_version).group;
 }
 
 std::string Resource::full_name() const {
@@ -26,9 +26,9 @@ std::string Resource::path(std::string_view ns, std::string_view name) const {
 }
 
 std::string api_path(std::string_view api_version) {
-  const auto parts = text::split(api_version, '/');
-  if (parts.size() == 1) return "/api/" + http::escape(api_version);
-  return fmt::format("/apis/{}/{}", http::escape(parts.front()), http::escape(parts.back()));
+  const auto [group, version] = model::ApiVersion(api_version);
+  if (group.empty()) return "/api/" + http::escape(version);
+  return fmt::format("/apis/{}/{}", http::escape(group), http::escape(version));
 }
 
 std::string Query::describe() const {

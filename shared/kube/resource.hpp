@@ -47,6 +47,7 @@ inline const Resource projects{"argoproj.io/v1alpha1", "AppProject", "appproject
 inline const Resource config_maps{"v1", "ConfigMap", "configmaps"};
 inline const Resource secrets{"v1", "Secret", "secrets"};
 inline const Resource events{"v1", "Event", "events"};
+inline const Resource namespaces{"v1", "Namespace", "namespaces", /*namespaced=*/false};
 
 }  // namespace resources
 

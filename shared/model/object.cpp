@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "model/api_version.hpp"
 #include "model/keys.hpp"
 #include "text/strings.hpp"
 
@@ -21,13 +22,11 @@ bool is_cluster_scoped(std::string_view kind) {
 }
 
 ObjectKey key_of(const Value& root, std::string_view fallback_namespace) {
-  const auto api_version = root["apiVersion"].text();
-  const auto slash = api_version.find('/');
   const auto kind = root["kind"].text();
   auto ns = root["metadata"]["namespace"].text();
   if (ns.empty() && !is_cluster_scoped(kind)) ns = fallback_namespace;
-  return {std::string(api_version.substr(0, slash == std::string_view::npos ? 0 : slash)), std::string(kind),
-          std::string(ns), std::string(root["metadata"]["name"].text())};
+  return {std::string(ApiVersion(root["apiVersion"].text()).group), std::string(kind), std::string(ns),
+          std::string(root["metadata"]["name"].text())};
 }
 
 Role role_of(const ObjectKey& key, const Value& root) {

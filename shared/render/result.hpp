@@ -95,7 +95,6 @@ struct Remark {
     no_row_selected,      ///< A post-selector dropped every row.
     no_path_matched,      ///< `name` is the git pattern.
     malformed_pattern,    ///< `name` is the git pattern.
-    files_ignored,        ///< `directories` wins over `files`.
     shadowed_matrix_key,  ///< With goTemplate, the first child's differing value wins. `name` is the key.
     unmatched_merge_row,  ///< A later child's row overrides nothing. `name` is its merge key, as JSON.
     absent_merge_key,     ///< No row of the child has it. `place` is in `mergeKeys`; `name` is the key.

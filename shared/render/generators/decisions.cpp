@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "model/api_version.hpp"
 #include "model/cluster.hpp"
 #include "render/generators/generators.hpp"
 #include "text/slash_path.hpp"
@@ -86,15 +87,15 @@ class Decisions {
   }
 
   std::vector<ObjectPtr> resources_of(const Value& settings) {
-    const auto version = text::split(settings["apiVersion"].text(), '/');
+    const auto group = model::ApiVersion(settings["apiVersion"].text()).group;
     const auto plural = settings["kind"].text();
-    if (plural.empty() || version.size() < 2 || version.front().empty()) {
+    if (plural.empty() || group.empty()) {
       fail("the generator's ConfigMap needs a kind, and an apiVersion with a group");
     }
     auto resources = context_.world.all(Role::other, ns_);
     context_.meter.step(resources.size());
     std::erase_if(resources, [&](const ObjectPtr& resource) {
-      return resource->group() != version.front() || !is_plural_of(plural, resource->kind());
+      return resource->group() != group || !is_plural_of(plural, resource->kind());
     });
     return resources;
   }

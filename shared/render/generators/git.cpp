@@ -271,11 +271,6 @@ Generated git_rows(const Generator& generator, Context& context) {
     context.report.fail(
         {Failure::Kind::empty_generator, {generator.path}, "a git generator needs directories or files"});
   }
-  if (git.find("directories") && git.find("files")) {
-    context.report.add(Remark{Remark::Kind::files_ignored,
-                              {generator.path / "files"},
-                              "Argo CD ignores the files of a git generator that has directories"});
-  }
   const std::string url(git["repoURL"].text());
   if (!context.sources.git) return unknown_rows(generator, "the git repository is not at hand", context);
   context.report.note_outside_input();

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "model/keys.hpp"
+#include "model/sync_policy.hpp"
 #include "rules/rule.hpp"
 #include "text/strings.hpp"
 
@@ -10,11 +11,7 @@ namespace {
 void check(const Subject& subject, Problems& problems) {
   const auto& policy = subject.spec()["syncPolicy"]["applicationsSync"];
   if (!text::is_one_of(policy.text(), {"create-only", "create-update"})) return;
-  const auto& argo = subject.neighbours().argo();
-  const auto imposed = argo.parameter("applicationsetcontroller.policy").value_or("");
-  const bool overridable =
-      argo.flag("applicationsetcontroller.enable.policy.override").value_or(imposed.empty());
-  if (!overridable && imposed != policy.text()) {
+  if (sync_policy(subject.object, subject.neighbours().argo()).name != policy.text()) {
     problems.push_back(
         {.at = policy,
          .message =

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "document/write.hpp"
+#include "model/conditions.hpp"
 #include "model/finalizers.hpp"
 #include "model/keys.hpp"
 #include "status/doctor/checks.hpp"
@@ -91,7 +92,7 @@ Reason argo_hold(const Object& application, const Situation& situation, const Op
                         text::quote(application.spec()["project"].text())),
             "make the project again, and its workloads are destroyed; to keep them, remove its finalizers"};
   }
-  if (const auto& error = rollout::condition(application, {"DeletionError"}); !error.is_null()) {
+  if (const auto& error = model::condition(application, {"DeletionError"}); !error.is_null()) {
     const auto fact = "Argo CD cannot delete its workloads: " + rollout::excerpt(error["message"]);
     if (situation.local) return {fact, "mend what the error names"};
     return {fact, "mend what the error names; if the cluster is gone for good: " +

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "model/conditions.hpp"
 #include "status/doctor/checks.hpp"
 #include "status/doctor/deletion.hpp"
 #include "status/doctor/situation.hpp"
@@ -24,7 +25,7 @@ using rollout::Rollout;
 constexpr std::size_t most_names = 5;
 
 Path error_path(const Object& set) {
-  return path_to(set.root(), rollout::condition(set, {"ErrorOccurred"})).value_or(Path{"status"}) / "message";
+  return path_to(set.root(), model::condition(set, {"ErrorOccurred"})).value_or(Path{"status"}) / "message";
 }
 
 /// For each other set, the names that it owns and this one generates.
@@ -44,7 +45,7 @@ std::map<std::string, std::vector<std::string>> rivals_of(const Rollout& rollout
 
 rules::Finding failure_of(const Rollout& rollout, const model::World& world, const Options& options) {
   const auto& set = *rollout.set;
-  const auto& error = rollout::condition(set, {"ErrorOccurred"});
+  const auto& error = model::condition(set, {"ErrorOccurred"});
   const auto requeue = options.commands.appset("rollout requeue", set);
   if (text::contains(error["message"].text(), "already owned by another")) {
     std::vector<std::string> claims;
@@ -60,7 +61,7 @@ rules::Finding failure_of(const Rollout& rollout, const model::World& world, con
   std::string remedy = "mend what the error names, then requeue: " + requeue;
   if (text::contains(error["message"].text(), "deletion held")) {
     remedy = "if those Applications should go, approve it: " + options.commands.appset("approve", set);
-  } else if (rollout::condition(set, {"ParametersGenerated"})["status"].text() == "False") {
+  } else if (model::condition(set, {"ParametersGenerated"})["status"].text() == "False") {
     remedy =
         "mend the generator or the template; to see the fault: " + options.commands.appset("render", set);
   }

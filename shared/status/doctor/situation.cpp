@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "model/conditions.hpp"
 #include "model/installation.hpp"
-#include "status/rollout/reading.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
@@ -41,7 +41,7 @@ Situation::Situation(const model::Object& application, const model::World& world
   const auto served_from = application.status()["controllerNamespace"].text();
   const bool same_instance = served_from.empty() || served_from == installation.ns;
   const auto knows = [&](Role role) { return same_instance && world.knows(role, installation.ns); };
-  const auto complaint = rollout::condition(application, {"InvalidSpecError"})["message"].text();
+  const auto complaint = model::condition(application, {"InvalidSpecError"})["message"].text();
 
   const bool absent = destination.outcome == Outcome::not_found && !local;
   secret_is_gone = absent && knows(Role::cluster_secret);

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "model/api_version.hpp"
 #include "status/health/native.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
@@ -49,7 +50,7 @@ constexpr NativeCheck native_checks[] = {
 };
 
 bool accepts(const NativeCheck& check, std::string_view api_version) {
-  const auto version = api_version.substr(api_version.find('/') + 1);
+  const auto version = model::ApiVersion(api_version).version;
   return check.versions[0].empty() || std::ranges::count(check.versions, version) > 0;
 }
 

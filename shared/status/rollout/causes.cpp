@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "model/conditions.hpp"
 #include "status/rollout/reading.hpp"
 #include "text/strings.hpp"
 
@@ -73,22 +74,15 @@ bool counts_at_once(Cause cause) {
   return row_of(cause).at_once;
 }
 
-bool updates_allowed(const Object& set, const model::Installation& installation) {
-  auto policy = installation.parameter("applicationsetcontroller.policy").value_or("");
-  const auto own = set.spec()["syncPolicy"]["applicationsSync"].text();
-  const auto may_override = installation.flag("applicationsetcontroller.enable.policy.override");
-  if (!own.empty() && may_override.value_or(policy.empty())) policy = own;
-  return !text::is_one_of(policy, {"create-only", "create-delete"});
-}
-
 std::optional<Cause> cause_of_set(const Object& set, const model::Steps& strategy,
                                   const model::Installation& installation, bool owns_applications) {
-  if (condition(set, {"ParametersGenerated"})["status"].text() == "False") return Cause::generation_failed;
+  if (model::condition(set, {"ParametersGenerated"})["status"].text() == "False")
+    return Cause::generation_failed;
   if (strategy.empty()) return std::nullopt;
   const bool enabled =
       installation.parameters
           ? installation.flag("applicationsetcontroller.enable.progressive.syncs").value_or(false)
-          : !condition(set, {"RolloutProgressing"}).is_null();
+          : !model::condition(set, {"RolloutProgressing"}).is_null();
   const bool unjudged = owns_applications && set.status()["applicationStatus"].items().empty();
   if (!strategy.rolling() || (unjudged && !enabled)) return Cause::rolling_sync_off;
   return std::nullopt;
@@ -99,7 +93,7 @@ bool awaits_slot(const Member& member, const Circumstances& circumstances) {
 }
 
 const document::Value& error_condition(const Object& application) {
-  return condition(application, {"InvalidSpecError", "UnknownError", "ComparisonError"});
+  return model::condition(application, {"InvalidSpecError", "UnknownError", "ComparisonError"});
 }
 
 std::optional<Cause> cause_of(const Member& member, const Circumstances& circumstances) {

@@ -20,9 +20,6 @@ struct Circumstances {
 /// Whether the cause counts without waiting out the patience.
 bool counts_at_once(Cause cause);
 
-/// Whether the sync policy that is in force lets the controller update the set's Applications.
-bool updates_allowed(const model::Object& set, const model::Installation& installation);
-
 std::optional<Cause> cause_of_set(const model::Object& set, const model::Steps& strategy,
                                   const model::Installation& installation, bool owns_applications);
 

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "model/conditions.hpp"
 #include "model/keys.hpp"
 #include "status/rollout/reading.hpp"
 #include "text/strings.hpp"
@@ -79,7 +80,7 @@ class Explainer {
               "rename it in one of the sets or drop it from one, then requeue", requeue};
     }
     return {"it is generated but was not made; the set says: " +
-                excerpt(condition(set_, {"ErrorOccurred"})["message"]),
+                excerpt(model::condition(set_, {"ErrorOccurred"})["message"]),
             "mend it or drop it, then requeue", requeue};
   }
 
@@ -145,7 +146,7 @@ class Explainer {
 Words words_for_set(const Object& set, Cause cause, const Commands& commands) {
   if (cause == Cause::generation_failed) {
     return {"the set generates nothing, so its rollout is frozen: " +
-                excerpt(condition(set, {"ParametersGenerated"})["message"]),
+                excerpt(model::condition(set, {"ParametersGenerated"})["message"]),
             "mend the generator or the template; to see the fault", commands.appset("render", set)};
   }
   if (!model::Steps(set).rolling()) {
@@ -163,7 +164,7 @@ Words words_for_set(const Object& set, Cause cause, const Commands& commands) {
 Blocker explain_set(const Object& set, Cause cause, const Commands& commands) {
   auto [message, remedy, command] = words_for_set(set, cause, commands);
   const auto since = time_of(cause == Cause::generation_failed
-                                 ? condition(set, {"ParametersGenerated"})["lastTransitionTime"]
+                                 ? model::condition(set, {"ParametersGenerated"})["lastTransitionTime"]
                                  : set.metadata()["creationTimestamp"]);
   return {"", cause, since, std::move(message), std::move(remedy), std::move(command)};
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/conditions.hpp"
 #include "model/keys.hpp"
 #include "text/numbers.hpp"
 #include "text/strings.hpp"
@@ -31,16 +32,8 @@ text::Time time_of(const Value& timestamp) {
   return text::parse_time(timestamp.text()).value_or(text::Time{});
 }
 
-const Value& condition(const Object& object, std::initializer_list<std::string_view> types) {
-  static const Value none;
-  for (const auto& each : object.status()["conditions"].items()) {
-    if (text::is_one_of(each["type"].text(), types)) return each;
-  }
-  return none;
-}
-
 bool is_failing(const Object& set) {
-  return condition(set, {"ErrorOccurred"})["status"].text() == "True";
+  return model::condition(set, {"ErrorOccurred"})["status"].text() == "True";
 }
 
 std::string_view sync_status(const Object& application) {

@@ -17,8 +17,6 @@ inline constexpr std::string_view set_controller = "applicationset-controller";
 /// A timestamp. One that is absent or unreadable is long ago.
 text::Time time_of(const document::Value& timestamp);
 
-/// The first condition of one of these types, or null.
-const document::Value& condition(const model::Object& object, std::initializer_list<std::string_view> types);
 /// Whether a set's ErrorOccurred condition is True.
 bool is_failing(const model::Object& set);
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <iterator>
 
+#include "model/sync_policy.hpp"
 #include "status/rollout/causes.hpp"
 #include "status/rollout/explain.hpp"
 #include "status/rollout/gate.hpp"
@@ -72,7 +73,8 @@ class Assessor {
   }
 
   void find_causes(Step& step) const {
-    Circumstances circumstances{rollout_.has_steps, is_failing(set_), updates_allowed(set_, installation_)};
+    Circumstances circumstances{rollout_.has_steps, is_failing(set_),
+                                sync_policy(set_, installation_).updates};
     if (step.number >= 1 && step.number <= strategy_.count()) {
       std::size_t entries = 0;
       std::size_t held = 0;

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "model/conditions.hpp"
 #include "status/rollout/reading.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
@@ -57,8 +58,8 @@ std::vector<std::string> warnings_about(const Rollout& rollout) {
   const bool behind = std::ranges::any_of(current.members, [](const Member& member) {
     return member.cause.has_value() && !member.gated && !member.awaits_revision;
   });
-  if (behind &&
-      condition(*rollout.set, {"RolloutProgressing"})["reason"].text() == "ApplicationSetRolloutComplete") {
+  if (behind && model::condition(*rollout.set, {"RolloutProgressing"})["reason"].text() ==
+                    "ApplicationSetRolloutComplete") {
     warnings.emplace_back("the set's own condition says that the rollout has completed; it has not");
   }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/api_version.hpp"
+
 namespace appset::status {
 
 using model::ObjectPtr;
@@ -15,9 +17,7 @@ ObjectIndex::ObjectIndex(const model::World& world) : world_(world) {
         without_namespace_[{object->group(), object->kind(), "", object->name()}] = object;
       }
       for (const auto& owner : object->metadata()["ownerReferences"].items()) {
-        const auto api_version = owner["apiVersion"].text();
-        const auto slash = api_version.find('/');
-        const auto group = api_version.substr(0, slash == std::string_view::npos ? 0 : slash);
+        const auto group = model::ApiVersion(owner["apiVersion"].text()).group;
         by_owner_.emplace(OwnerKey{group, owner["kind"].text(), owner["name"].text(), object->ns()},
                           Owned{object, owner["uid"].text()});
       }

@@ -8,6 +8,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "model/api_version.hpp"
 #include "model/cluster.hpp"
 #include "model/installation.hpp"
 #include "model/steps.hpp"
@@ -33,9 +34,8 @@ ObjectKey key_in(const Value& entry) {
 
 Node node_of(const ObjectPtr& object) {
   const auto api_version = object->root()["apiVersion"].text();
-  return {.key = object->key(),
-          .version = std::string(api_version.substr(api_version.find('/') + 1)),
-          .object = object};
+  return {
+      .key = object->key(), .version = std::string(model::ApiVersion(api_version).version), .object = object};
 }
 
 /// An Application's health seldom has a message, so this finds what went wrong.

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "model/installation.hpp"
+#include "model/object.hpp"
+
+namespace appset::model {
+
+/// What the controller may do to a set's existing Applications.
+struct SyncPolicy {
+  std::string name;
+  bool updates = true;
+  bool deletes = true;
+};
+
+/// The set's `applicationsSync`, unless the installation does not let it override its own.
+SyncPolicy sync_policy(const Object& set, const Installation& installation);
+
+}  // namespace appset::model
