@@ -131,6 +131,13 @@ void append(Manifests& all, Manifests more) {
   std::ranges::move(more.skipped, std::back_inserter(all.skipped));
 }
 
+Manifests load_path(const std::string& path, std::string_view fallback_namespace) {
+  std::error_code reported_on_reading;
+  if (path != "-" && fs::is_directory(path, reported_on_reading))
+    return parse_tree(tree_on_disk(path), fallback_namespace);
+  return {parse_named_file(read_source(path), fallback_namespace), {}};
+}
+
 }  // namespace
 
 std::vector<model::ObjectPtr> Manifests::objects() const {
@@ -186,14 +193,16 @@ Manifests parse_tree(const Tree& tree, std::string_view fallback_namespace) {
 }
 
 Manifests load_manifests(std::span<const std::string> paths, std::string_view fallback_namespace) {
+  if (paths.size() == 1) return load_path(paths.front(), fallback_namespace);
   Manifests all;
+  std::map<fs::path, const std::string*> first_named_by;
   for (const auto& path : paths) {
-    std::error_code reported_on_reading;
-    if (path != "-" && fs::is_directory(path, reported_on_reading)) {
-      append(all, parse_tree(tree_on_disk(path), fallback_namespace));
-    } else {
-      append(all, {parse_named_file(read_source(path), fallback_namespace), {}});
-    }
+    auto loaded = load_path(path, fallback_namespace);
+    std::erase_if(loaded.manifests, [&](const model::Manifest& manifest) {
+      const auto file = fs::absolute(manifest.object->source()->name()).lexically_normal();
+      return first_named_by.emplace(file, &path).first->second != &path;
+    });
+    append(all, std::move(loaded));
   }
   return all;
 }

@@ -40,6 +40,14 @@ TEST(NamedFile, PutsObjectsInTheFallbackNamespace) {
   EXPECT_EQ(load(folder.write("a.txt", config_map("a"))).objects().at(0)->ns(), "argocd");
 }
 
+TEST(NamedFile, CountsOnceHoweverOftenItIsNamed) {
+  const support::Scratch folder;
+  const auto file = folder.write("a.yaml", config_map("a") + "---\n" + config_map("b"));
+  folder.write("twin.yaml", config_map("a"));
+  const std::vector<std::string> paths{file, folder.path(), folder.path() + "/./a.yaml", file};
+  EXPECT_EQ(load_manifests(paths, "argocd").manifests.size(), 3U);
+}
+
 TEST(Directory, SkipsAndCountsWhatIsNoWholeManifest) {
   using enum SkippedFile::Reason;
   const support::Scratch folder;
