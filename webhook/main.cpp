@@ -71,14 +71,17 @@ void add_certificate_flags(CLI::App& command, webhook::CertificateSettings& sett
                      "Manage the certificates, and keep their CA in this Secret")
                      ->excludes(pair);
   add("--namespace", settings.ns, "NAME",
-      "Of the Secret and the Service, if not the Pod's or the kubeconfig's");
+      "Of the Secret and the Service, if not the Pod's or the kubeconfig's")
+      ->needs(secret);
   add("--service", settings.service, "NAME", "The certificate is for SERVICE.NAMESPACE.svc")
-      ->capture_default_str();
+      ->capture_default_str()
+      ->needs(secret);
   add("--certificate-host", settings.more_hosts, "NAME", "Another DNS name or IP address; may be repeated")
       ->needs(secret);
   add("--webhook-configuration", settings.configuration, "NAME",
       "The two configurations whose caBundle is set")
-      ->capture_default_str();
+      ->capture_default_str()
+      ->needs(secret);
   auto& schedule = settings.schedule;
   add_duration(command, "--certificate-lifetime", schedule.serving_lifetime, "Of a serving certificate")
       ->needs(secret);

@@ -215,6 +215,7 @@ def test_it_waits_for_the_api_server_and_for_its_rights(cluster, bare):
         (("--certificate-secret=s", "--ca-lifetime=10m"), "six times"),
         (("--certificate-secret=s", "--ca-overlap=soon"), "expected a duration"),
         (("--certificate-secret=s", "--certificate-host=a b"), "is no DNS name"),
+        (("--tls-cert=a", "--tls-key=b", "--service=s"), "requires --certificate-secret"),
         (("--certificate-secret=s", "--client-name=x"), "needs --client-ca"),
         (("--certificate-secret=s", "--client-ca", __file__), "not valid PEM"),
     ],
