@@ -46,6 +46,11 @@ TEST(Templates, AreToldTheWholeParameterThatLacksItsDot) {
                     "error[template-syntax]*{{ .metadata.labels.k8s_Env }}"}});
 }
 
+TEST(Templates, AreToldOfTheDotWhenAParameterIsCalledLikeAFunction) {
+  expect_findings({{set(true, "{list: {elements: [{values: {env: dev}}]}}", "a-{{ values.env }}"),
+                    "error[generation-failure]*start it with one"}});
+}
+
 TEST(Templates, AreJudgedWhenPartOfARowIsUnknown) {
   const auto north = cluster_secret("north");
   const std::string clusters = "{clusters: {values: {at: '{{ now }}'}}}";

@@ -6,9 +6,12 @@ namespace {
 
 using Kind = render::Failure::Kind;
 
-std::string remedy_for(Kind kind) {
-  switch (kind) {
+std::string remedy_for(const render::Failure& failure) {
+  switch (failure.kind) {
     case Kind::execution:
+      // Some parameters, such as `values` and `title`, are called like functions.
+      if (failure.message.ends_with(" got 0"))
+        return "without a dot this calls a function; if a parameter is meant, start it with one";
       return "check the function's arguments and their types; a pipe passes its value as the last one";
     case Kind::bad_patch: return "make the patch render to YAML that fits an Application, for every row";
     case Kind::bad_element:
@@ -29,7 +32,7 @@ void check(const Subject& subject, Problems& problems) {
                      Kind::bad_git_file, Kind::bad_decision_resource, Kind::source_failed, Kind::panic})) {
     // set-option reports these.
     if (failure->place.path.starts_with({"spec", "goTemplateOptions"})) continue;
-    problems.push_back(problem_from(subject, *failure, remedy_for(failure->kind)));
+    problems.push_back(problem_from(subject, *failure, remedy_for(*failure)));
   }
 }
 
