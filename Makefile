@@ -16,6 +16,7 @@ TSAN_TESTS := faults live_world deletion cert server
 export APPSET_BIN
 export PATH := $(CURDIR)/build/tools/bin:$(PATH)
 export CMAKE_BUILD_PARALLEL_LEVEL ?= $(shell nproc)
+export CTEST_PARALLEL_LEVEL ?= $(CMAKE_BUILD_PARALLEL_LEVEL)
 
 .PHONY: build demo test unit fuzz e2e tsan packages conform dist dist-test bench lint format setup clean
 .NOTPARALLEL:

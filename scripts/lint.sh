@@ -42,11 +42,12 @@ step_go() {
   done < <(files -name go.mod)
 }
 
-# The sanitize preset compiles with clang, so clang-tidy can load its precompiled headers.
+# The sanitize preset compiles with clang, so clang-tidy can load its precompiled headers. A folder of its own
+# lets this run while the tests build.
 step_tidy() {
-  cmake --preset sanitize >/dev/null
-  cmake --build --preset sanitize --target standard_headers test_headers
-  files -name '*.cpp' | xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 --quiet -p build/sanitize
+  cmake --preset sanitize -B build/tidy >/dev/null
+  cmake --build build/tidy --target standard_headers test_headers
+  files -name '*.cpp' | xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 --quiet -p build/tidy
 }
 
 [ $# -gt 0 ] || set -- layout shell workflows python go tidy
