@@ -31,9 +31,15 @@ document::Sieve fields_read() {
   sieve.add("apiVersion");
   sieve.add("kind");
   auto& request = sieve.add("request");
-  for (const auto* field : {"uid", "operation", "subResource", "namespace", "dryRun", "userInfo", "options",
-                            "object", "oldObject"})
+  for (const auto* field : {"uid", "operation", "subResource", "namespace", "dryRun", "userInfo", "options"})
     request.add(field);
+  for (const auto* field : {"object", "oldObject"}) {
+    auto& object = request.add(field);
+    // Most of an Application is its status. Verdicts read only a set's, and of that only this much.
+    for (const auto* path :
+         {"status.applicationStatus.application", "status.resources.name", "status.resourcesCount", "*"})
+      object.add(path);
+  }
   return sieve;
 }
 

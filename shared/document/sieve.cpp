@@ -18,7 +18,8 @@ Sieve& Sieve::add(std::string_view dotted) {
 
 const Sieve* Sieve::below(std::string_view key) const {
   if (fields_.empty()) return this;
-  const auto found = std::ranges::find(fields_, key, &Field::key);
+  const auto found =
+      std::ranges::find_if(fields_, [&](const Field& field) { return field.key == key || field.key == "*"; });
   return found == fields_.end() ? nullptr : &found->sieve;
 }
 

@@ -12,6 +12,7 @@ namespace appset::document {
 class Sieve {
  public:
   /// Wants all at and below a dotted path, which passes through lists. Gives the sieve at its end.
+  /// The key `*` stands for all that were not added before it.
   Sieve& add(std::string_view dotted);
   /// The sieve for a member's value, or null if that is not wanted.
   const Sieve* below(std::string_view key) const;

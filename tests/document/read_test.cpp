@@ -61,6 +61,14 @@ TEST(ReadJson, KeepsOnlyWhatItsSieveWants) {
   EXPECT_THROW(read_json(R"({"unwanted": [[[]]]})", sieve, {.depth = 3}), ReadError);
 }
 
+TEST(ReadJson, SievesOtherKeysByAStar) {
+  Sieve sieve;
+  sieve.add("status.phase");
+  sieve.add("*");
+  EXPECT_EQ(to_json(read_json(R"({"a": {"b": 1}, "status": {"c": 2, "phase": 3}, "*": 4})", sieve, {})),
+            R"({"a":{"b":1},"status":{"phase":3},"*":4})");
+}
+
 TEST(ReadYaml, RefusesWhatJsonCannotHold) {
   EXPECT_THAT(only_error("a: .inf").what(), HasSubstr(".inf"));
   EXPECT_THAT(only_error("name: {{ name }}").what(), HasSubstr("needs quotes"));

@@ -48,6 +48,17 @@ TEST(Review, ReadsCapturedRequests) {
   EXPECT_EQ(read_review(captured("set-delete-orphan")).options["propagationPolicy"].text(), "Orphan");
 }
 
+TEST(Review, KeepsOfAStatusOnlyWhatVerdictsRead) {
+  const auto review = read_review(R"({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview",
+      "request": {"uid": "id", "operation": "CREATE", "object": {"extra": {"status": {"a": 1}}, "status": {
+          "history": [1], "resourcesCount": 2, "resources": [{"name": "a", "kind": "b"}],
+          "applicationStatus": [{"application": "a"}]}}}})");
+  EXPECT_EQ(review.object->status(),
+            document::read_yaml(
+                "{resourcesCount: 2, resources: [{name: a}], applicationStatus: [{application: a}]}"));
+  EXPECT_EQ(review.object->root()["extra"], document::read_yaml("{status: {a: 1}}"));
+}
+
 TEST(Review, NamesAnObjectWhoseNameIsYetToBeGenerated) {
   EXPECT_EQ(creating("{apiVersion: batch/v1, kind: Job, metadata: {generateName: run-}}").subject_name(),
             "Job argocd/run-");
