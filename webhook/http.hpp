@@ -17,6 +17,7 @@ struct Room {
   std::size_t most_bytes = SIZE_MAX;
   /// Other connections wait for this thread, so the call must be over in a few milliseconds.
   bool hurried = false;
+  std::size_t tree_bytes = 0;  ///< From the deferral that asked for this room, if one did.
 };
 
 /// Its views last until the handler returns.
@@ -33,6 +34,7 @@ struct Deferral {
   /// Tenants take turns, however many requests each has waiting.
   std::string tenant;
   std::size_t bytes = 0;
+  std::size_t tree_bytes = 0;  ///< The part of it that is for parsing. Working that out takes a scan.
 };
 
 struct HttpResponse {

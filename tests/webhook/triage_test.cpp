@@ -50,6 +50,7 @@ TEST(Triage, DefersALargeTreeUnreadAndThenLetsItBeRead) {
   const auto deferral = triage({.body = large, .room = loop}, metrics, attempt).deferral;
   ASSERT_TRUE(deferral);
   EXPECT_EQ(deferral->bytes, memory_to_parse(large) + RenderBudget::middle_bytes());
+  EXPECT_EQ(deferral->tree_bytes, memory_to_parse(large));
   EXPECT_EQ(triage({.body = large, .room = {deferral->bytes, loop.most_bytes}}, metrics, attempt).body,
             "read");
 }

@@ -17,12 +17,17 @@ constexpr std::size_t worth_returning_bytes = std::size_t{32} << 20;
 // By default the heap shrinks after nearly every set, and the next one pays for each page again.
 void keep_small_heaps() {
   ::mallopt(M_TRIM_THRESHOLD, worth_returning_bytes / 2);
-  ::mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  ::mallopt(M_MMAP_THRESHOLD, 4 << 20);
+}
+
+// A job often uses far less than it was granted.
+void return_spare_memory() {
+  if (::mallinfo2().fordblks >= worth_returning_bytes / 2) ::malloc_trim(0);
 }
 
 std::optional<HttpResponse> run(const Job& job, std::size_t most_bytes) {
   try {
-    return job.run({.bytes = job.need.bytes, .most_bytes = most_bytes});
+    return job.run({.bytes = job.need.bytes, .most_bytes = most_bytes, .tree_bytes = job.need.tree_bytes});
   } catch (const std::exception& error) {
     log::error("a deferred request failed", {{"cause", error.what()}});
     return std::nullopt;
@@ -86,7 +91,7 @@ std::optional<Job> Workers::await_job(const std::stop_token& stop) {
 void Workers::work(const std::stop_token& stop) {
   while (auto job = await_job(stop)) {
     auto response = run(*job, limits_.working_bytes);
-    if (job->need.bytes >= worth_returning_bytes) ::malloc_trim(0);
+    if (job->need.bytes >= worth_returning_bytes) return_spare_memory();
     {
       const std::scoped_lock lock(mutex_);
       backlog_.end(*job);
