@@ -36,7 +36,7 @@ def _all_servers(bench: Bench, good: Json) -> Iterator[dict[str, Server]]:
 
 def _costs(bench: Bench, sides: dict[str, Server], body: Path, tenfold: Path) -> dict[str, Figures]:
     measures = {side: load.saturating(bench, server, body) for side, server in sides.items()}
-    return bench.in_turns({**measures, TENFOLD: load.saturating(bench, sides[OURS], tenfold)})
+    return bench.in_slices({**measures, TENFOLD: load.saturating(bench, sides[OURS], tenfold)})
 
 
 def _size(body: Path) -> str:

@@ -69,8 +69,8 @@ def tenfold(bench: Bench) -> Iterator[Result]:
 
         for work, review in _reviews(fleets[least]).items():
             body = bench.write(f"{work.replace(' ', '-').lower()}.json", review)
-            sides = {name: load.saturating(bench, server, body, 0.4) for name, server in running.items()}
-            figures = bench.in_turns(sides)
+            sides = {name: load.saturating(bench, server, body) for name, server in running.items()}
+            figures = bench.in_slices(sides)
             slower = ratio(figures, "cpu_us", large, least)
             check = Check("CPU in the largest World, over the smallest", slower, at_most=MOST_FOR_SAME)
             yield Result(f"Among unrelated objects, {work}", figures, [check])

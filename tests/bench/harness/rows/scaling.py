@@ -27,7 +27,7 @@ def scaling(bench: Bench) -> Iterator[Result]:
     def throughput(group: list[Server]) -> Figures:
         before = sum(map(cpu_seconds, group))
         connections = f"-connections={4 * len(cores) // len(group)}"
-        run = load.generate(bench.seconds, body, connections, *load.towards(bench, *group))
+        run = load.generate(bench.slice_seconds, body, connections, *load.towards(bench, *group))
         cpu = sum(map(cpu_seconds, group)) - before
         return {"requests_rate": run["requests"] / run["seconds"], "cpu_us": cpu / run["requests"] * 1e6}
 
@@ -38,7 +38,7 @@ def scaling(bench: Bench) -> Iterator[Result]:
             proofs.judges_whole_set(server)
         one = "1 thread"
         groups = {one: replicas[-1:], f"{len(cores)} threads": [threaded], f"{len(cores)} replicas": replicas}
-        figures = bench.in_turns({name: partial(throughput, group) for name, group in groups.items()})
+        figures = bench.in_slices({name: partial(throughput, group) for name, group in groups.items()})
     checks = [
         Check(
             f"Throughput of {name}, over one",
@@ -48,4 +48,11 @@ def scaling(bench: Bench) -> Iterator[Result]:
         for name in groups
         if name != one
     ]
+    threads, replicas_name = list(groups)[1:]
+    checks.append(
+        Check(
+            "Threads, over replicas that share nothing",
+            ratio(figures, "requests_rate", threads, replicas_name),
+        )
+    )
     yield Result("The set of 100 on more cores", figures, checks)

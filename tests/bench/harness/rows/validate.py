@@ -36,7 +36,7 @@ def validate(bench: Bench) -> Iterator[Result]:
         PEER: partial(timed, bench, *peer, folder, says=f"Valid: {count}, Invalid: 0, Errors: 0, Skipped: 0"),
         TENFOLD: partial(ours, *write_repository(bench, 10 * bench.size)),
     }
-    figures = bench.in_turns(sides, most=3)
+    figures = bench.in_turns(sides)
     checks = [
         Check("Speed, over kubeconform's, by wall time", ratio(figures, "wall_ms", PEER, OURS), at_least=5),
         Check("The same, by CPU", ratio(figures, "cpu_ms", PEER, OURS)),
