@@ -18,6 +18,11 @@ namespace {
 
 using document::Value;
 
+/// The `group/Kind` that the last part of a key stands for.
+std::string target_of(std::string_view written) {
+  return written == "all" ? "*/*" : text::replace_all(written, "_", "/");
+}
+
 class Reader {
  public:
   void read_map(const Value& written) {
@@ -25,6 +30,7 @@ class Reader {
     try {
       const auto map = document::read_yaml(written.text());
       for (const auto& entry : document::expect_map(map)) {
+        if (field_in_any_case(entry.value, "health.lua.useOpenLibs").is_true()) open_.insert(entry.key);
         for (const auto* type : {"health.lua", "ignoreDifferences", "ignoreResourceUpdates"}) {
           const auto& value = field_in_any_case(entry.value, type);
           if (value.is_null()) continue;
@@ -49,21 +55,29 @@ class Reader {
     } else if (target.empty() || std::ranges::count(target, '_') > 1) {
       faults_.push_back({key, fmt::format("{} is neither GROUP_KIND nor KIND", text::quote(target))});
     } else if (type == "useOpenLibs") {
-      if (value.is_string() && !text::parse_bool(value.text()))
-        faults_.push_back({key, fmt::format("{} is not a boolean", text::quote(value.text()))});
+      read_switch(key, target_of(target), value);
     } else if (type == "health" || type.starts_with("ignore")) {
-      add({key, type, target == "all" ? "*/*" : text::replace_all(target, "_", "/"),
-           std::string(value.text())});
+      add({key, type, target_of(target), std::string(value.text())});
     }
   }
 
   Customizations finish() {
-    Customizations read{.faults = std::move(faults_)};
+    Customizations read{.open_libraries = std::move(open_), .faults = std::move(faults_)};
     for (auto& entry : entries_) read.entries.push_back(std::move(entry.second));
     return read;
   }
 
  private:
+  void read_switch(const std::string& key, const std::string& target, const Value& value) {
+    const auto open = value.is_string() ? text::parse_bool(value.text()) : value.is_true();
+    if (!open) faults_.push_back({key, fmt::format("{} is not a boolean", text::quote(value.text()))});
+    if (open.value_or(false)) {
+      open_.insert(target);
+    } else {
+      open_.erase(target);
+    }
+  }
+
   void add(Customization entry) {
     try {
       if (entry.type != "health") {
@@ -85,6 +99,7 @@ class Reader {
   }
 
   std::map<std::pair<std::string, std::string>, Customization> entries_;
+  std::set<std::string> open_;
   std::vector<Customizations::Fault> faults_;
 };
 

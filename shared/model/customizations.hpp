@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -37,6 +38,8 @@ struct Customizations {
 
   /// Those in effect: a key of its own replaces the same type and target in the map.
   std::vector<Customization> entries;
+  /// The targets whose health checks may use Lua's libraries.
+  std::set<std::string> open_libraries;
   std::vector<Fault> faults;
 };
 

@@ -9,6 +9,7 @@
 
 #include "status/health/checks.hpp"
 #include "tests/support/objects.hpp"
+#include "text/strings.hpp"
 
 namespace appset::status {
 namespace {
@@ -184,6 +185,22 @@ TEST(HealthChecks, AllMissesCoreKindsAndLibrariesAreOptIn) {
   EXPECT_THAT(verdict(checks, "a.io/v1 B"),
               StartsWith("Unknown: argocd-cm: resource.customizations.health.all: line 1:"));
   EXPECT_EQ(checks.faults().size(), 1);
+}
+
+TEST(HealthChecks, AKeyOfItsOwnReplacesOnlyThatPartOfTheOlderMap) {
+  const std::string script = "return {status = 'Healthy', message = string.upper('a')}";
+  const auto entry = ": {Health.Lua: \"" + script + "\", health.lua.useOpenLibs: true}\n";
+  const HealthChecks checks(with_settings(document::Value::map(
+      {{"resource.customizations", "a.io/Old" + entry + "a.io/Own" + entry + "a.io/Closed" + entry},
+       {"resource.customizations.health.a.io_Own", text::replace_all(script, "'a'", "'b'")},
+       {"resource.customizations.useOpenLibs.a.io_Closed", "false"},
+       {"resource.customizations.heatlh.a.io_Other", script}})));
+  EXPECT_EQ(verdict(checks, "a.io/v1 Old"), "Healthy: A");
+  EXPECT_EQ(verdict(checks, "a.io/v1 Own"), "Healthy: B");
+  EXPECT_THAT(verdict(checks, "a.io/v1 Closed"),
+              StartsWith("Unknown: argocd-cm: resource.customizations[a.io/Closed]: line 1:"));
+  ASSERT_EQ(checks.faults().size(), 1);
+  EXPECT_THAT(checks.faults().front(), StartsWith("argocd-cm: resource.customizations.heatlh.a.io_Other: "));
 }
 
 TEST(HealthChecks, ReadsAScriptsResultAsArgoCdDoes) {

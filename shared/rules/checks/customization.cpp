@@ -47,8 +47,8 @@ void check_unread(const document::Member& member, Problems& problems) {
 void check(const Subject& subject, Problems& problems) {
   if (subject.object.name() != "argocd-cm") return;
   const auto& data = subject.object.root()["data"];
-  const auto [entries, faults] = customizations_of(subject);
-  for (const auto& fault : faults) {
+  const auto custom = customizations_of(subject);
+  for (const auto& fault : custom.faults) {
     if (problems.size() >= most_problems) return;
     const auto meant = fault.meant.empty() ? std::nullopt : std::optional(fault.meant);
     problems.push_back({.at = *data.member(fault.key),
@@ -57,7 +57,7 @@ void check(const Subject& subject, Problems& problems) {
                         .proof = fault.unknown_type ? Proof::this_version : Proof::object_alone,
                         .fix = meant && !data.find(*meant) ? std::optional<Value>(*meant) : std::nullopt});
   }
-  for (const auto& entry : entries) check_fields(subject, entry, problems);
+  for (const auto& entry : custom.entries) check_fields(subject, entry, problems);
   for (const auto& member : data.members()) check_unread(member, problems);
 }
 

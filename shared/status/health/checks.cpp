@@ -6,58 +6,19 @@
 
 #include <fmt/format.h>
 
-#include "document/read.hpp"
+#include "model/customizations.hpp"
 #include "model/glob.hpp"
-#include "text/numbers.hpp"
 #include "text/strings.hpp"
+#include "text/unicode.hpp"
 
 namespace appset::status {
 namespace {
 
 using document::Value;
 
-struct Customization {
-  std::string origin;
-  std::string source;
-  bool open_libraries = false;
-};
-
-using Customizations = std::map<std::string, Customization>;
-
-/// What follows `prefix` in a key of argocd-cm, as `group/Kind`.
-std::optional<std::string> customized_kind(std::string_view key, std::string_view prefix) {
-  if (!key.starts_with(prefix)) return std::nullopt;
-  key.remove_prefix(prefix.size());
-  return key == "all" ? "*/*" : text::replace_all(key, "_", "/");
-}
-
-Customizations customizations_in(const model::Installation& installation, std::vector<std::string>& faults) {
-  constexpr std::string_view legacy_key = "resource.customizations";
-  Customizations found;
-  if (!installation.settings) return found;
-  try {
-    const auto legacy = document::read_yaml(installation.setting(legacy_key).value_or(""));
-    for (const auto& entry : legacy.members()) {
-      found[entry.key] = {fmt::format("{}[{}]", legacy_key, entry.key),
-                          std::string(entry.value["health.lua"].text()),
-                          entry.value["health.lua.useOpenLibs"].is_true()};
-    }
-  } catch (const document::ReadError& error) {
-    faults.push_back(
-        fmt::format("argocd-cm: {}, line {}: {}", legacy_key, error.position().line, error.what()));
-  }
-  for (const auto& entry : installation.settings->root()["data"].members()) {
-    if (const auto kind = customized_kind(entry.key, "resource.customizations.health.")) {
-      found[*kind].origin = entry.key;
-      found[*kind].source = entry.value.text();
-    }
-    if (const auto kind = customized_kind(entry.key, "resource.customizations.useOpenLibs.")) {
-      const auto open = text::parse_bool(*installation.setting(entry.key));
-      if (!open) faults.push_back(fmt::format("argocd-cm: {} is not a boolean", entry.key));
-      found[*kind].open_libraries = open.value_or(false);
-    }
-  }
-  return found;
+std::string origin_of(const model::Customization& entry) {
+  if (entry.key != model::customizations_key) return "argocd-cm: " + entry.key;
+  return fmt::format("argocd-cm: {}[{}]", entry.key, entry.target);
 }
 
 /// Argo CD decodes the result as JSON, so names match in any case, and a wrong type leaves all empty.
@@ -92,11 +53,7 @@ class HealthChecks::Scripts {
   };
 
   Scripts(const model::Installation& installation, const BundledScripts& bundled) {
-    for (auto& [kind, found] : customizations_in(installation, faults)) {
-      if (found.source.empty()) continue;
-      const auto libraries = found.open_libraries ? lua::Libraries::open : lua::Libraries::closed;
-      entries_.push_back({kind, false, "argocd-cm: " + found.origin, {std::move(found.source), libraries}});
-    }
+    if (installation.settings) add(model::read_customizations(installation.settings->root()["data"]));
     for (const auto& [folder, script] : bundled) {
       entries_.push_back({text::replace_all(folder, "_", "*"), true, folder + "/health.lua", script});
     }
@@ -114,6 +71,17 @@ class HealthChecks::Scripts {
   std::vector<std::string> faults;
 
  private:
+  void add(const model::Customizations& custom) {
+    for (const auto& entry : custom.entries) {
+      if (entry.type != "health" || entry.text.empty()) continue;
+      const auto libraries =
+          custom.open_libraries.contains(entry.target) ? lua::Libraries::open : lua::Libraries::closed;
+      entries_.push_back({entry.target, false, origin_of(entry), {entry.text, libraries}});
+    }
+    for (const auto& fault : custom.faults)
+      faults.push_back(fmt::format("argocd-cm: {}: {}", text::printable(fault.key), fault.message));
+  }
+
   /// Among several wildcards in argocd-cm, Argo CD picks at random. This picks the first by name.
   const Entry* choose(std::string_view kind) const {
     for (const bool bundled : {false, true}) {
