@@ -15,6 +15,8 @@ argocd:
   readClusterSecrets: true
   # Take every namespace that holds Argo CD's ConfigMaps for an instance.
   discover: false
+  # How the ApplicationSet controller's user name ends. If you change it, set deletion.controllerUsers in the policy too.
+  controllerUserSuffix: applicationset-controller
 
 # Requeue sets whose rollout is stalled on a stale entry. This adds the right to patch ApplicationSets.
 requeue: false

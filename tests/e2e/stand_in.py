@@ -11,14 +11,14 @@ FINALIZER = "resources-finalizer.argocd.argoproj.io"
 class Controller:
     """For the sets of one namespace. The test says what each generates."""
 
-    def __init__(self, cluster, namespace):
+    def __init__(self, cluster, namespace, account="argocd-applicationset-controller"):
         self.cluster = cluster
         self.namespace = namespace
-        self.user = f"system:serviceaccount:{namespace}:argocd-applicationset-controller"
+        self.user = f"system:serviceaccount:{namespace}:{account}"
         self.applications = f"{ARGO}/namespaces/{namespace}/applications"
         self.sets = f"{ARGO}/namespaces/{namespace}/applicationsets"
         rights = [{"apiGroups": ["argoproj.io"], "resources": ["*"], "verbs": ["*"]}]
-        grant(cluster, "controller", self.user, rights, namespace)
+        grant(cluster, account, self.user, rights, namespace)
 
     def create(self, appset, names, finalizers=(), **destination):
         """Creates the set, and Applications that it owns."""

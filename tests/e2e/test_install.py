@@ -6,10 +6,11 @@ import json
 import pytest
 
 from guard import ROOT, total
-from installs import CHART, default_chart, helm_template, the, tool, write_overlay
+from installs import CHART, charted, default_chart, helm_template, the, tool, write_overlay
 from lab import wait_until
 from objects import ARGO, cluster_secret
 from samples import QUIET, WAVE, application_set, config_map, cron_job, three_way_matrix
+from stand_in import Controller
 
 SETS = f"{ARGO}/namespaces/argocd/applicationsets"
 CONFIGURATIONS = "validatingwebhookconfiguration,mutatingwebhookconfiguration"
@@ -150,6 +151,21 @@ def test_applying_again_changes_nothing_and_may_move_to_the_server_side(node, so
     # kubectl sends a disruption budget's selector every time.
     assert [line for line in again if "unchanged" not in line and "poddisruptionbudget" not in line] == []
     assert node.cluster.kubectl("apply", "--server-side", "-f", "-", stdin=text).stderr == ""
+
+
+def test_a_renamed_controllers_deletions_wait_while_the_webhook_is_down(node):
+    usual = Controller(node.cluster, "argocd")
+    renamed = Controller(node.cluster, "argocd", account="fleet-manager")
+    usual.create(application_set("argocd"), ["shop"])
+    chart = charted({"argocd": {"controllerUserSuffix": ":fleet-manager"}})
+    node.cluster.apply(the("ValidatingWebhookConfiguration", chart))
+
+    def deleting(controller):
+        path = f"{controller.applications}/shop?dryRun=All"
+        return node.cluster.request("DELETE", path, user=controller.user)
+
+    wait_until("a failed call", lambda: "controller-deletion" in deleting(renamed)[1].get("message", ""))
+    assert deleting(usual)[0] == 200
 
 
 def test_the_rendered_chart_does_not_drift_as_argo_cd_applies_it(node, tmp_path):

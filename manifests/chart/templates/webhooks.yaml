@@ -18,6 +18,11 @@
     {{- if $failOpen }}
       {{- $_ := set $entry "failurePolicy" "Ignore" }}
     {{- end }}
+    {{- range $entry.matchConditions }}
+      {{- if and (eq .name "applicationset-controller") $.Values.argocd.controllerUserSuffix }}
+        {{- $_ := set . "expression" (replace .name $.Values.argocd.controllerUserSuffix .expression) }}
+      {{- end }}
+    {{- end }}
     {{- if eq $entry.name "resources.validate.appset-guard.io" }}
       {{- range $.Values.extraResources }}
         {{- $rule := merge (dict "apiVersions" (list "*") "operations" (list "CREATE" "UPDATE") "scope" "*") . }}
