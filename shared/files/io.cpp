@@ -40,13 +40,15 @@ std::string read_bytes(const std::filesystem::path& path) {
   constexpr auto limit = document::Limits{}.bytes;
   std::string bytes;
   std::array<char, std::size_t{64} << 10> block;
-  while (const auto size = std::fread(block.data(), 1, block.size(), file.get())) {
+  // A terminal reports its end only once, so nothing is read after that.
+  while (!std::feof(file.get())) {
+    const auto size = std::fread(block.data(), 1, block.size(), file.get());
+    if (std::ferror(file.get())) throw failure();
     if (bytes.size() + size > limit) {
       throw InputError(display_name(path), fmt::format("larger than the limit of {} MiB", limit >> 20));
     }
     bytes.append(block.data(), size);
   }
-  if (std::ferror(file.get())) throw failure();
   return bytes;
 }
 

@@ -1,6 +1,8 @@
 """validate among the tools of a pipeline: kustomize, git and readers of its reports. No cluster is needed."""
 
 import json
+import os
+import pty
 import subprocess
 from xml.etree import ElementTree
 
@@ -35,6 +37,18 @@ def call(tmp_path):
 @pytest.fixture
 def validate(call, programs):
     return lambda *flags, **options: call(programs / "kubectl-appset", "validate", *flags, **options)
+
+
+def test_one_ctrl_d_ends_a_manifest_pasted_into_a_terminal(programs):
+    keyboard, terminal = pty.openpty()
+    try:
+        os.write(keyboard, f"{FAULTY}\n\x04".encode())
+        command = [programs / "kubectl-appset", "validate", "-f", "-"]
+        result = subprocess.run(command, stdin=terminal, capture_output=True, check=False, timeout=60)
+    finally:
+        os.close(keyboard)
+        os.close(terminal)
+    assert b"Presync" in result.stdout
 
 
 def test_what_kustomize_builds_is_judged_whole(tmp_path, call, validate):
