@@ -132,6 +132,7 @@ def pipeline(programs, tmp_path):
             "chart/templates/settings.yaml": settings,
             "clusters/all.yaml": (ROOT / "examples/clusters.yaml").read_text(),
             "apps/settings.yaml": settings,
+            "-odd.yaml": settings,
         }
         for name, text in files.items():
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
@@ -147,7 +148,7 @@ def test_the_ci_recipes_pass_what_is_valid_and_fail_what_is_not(pipeline):
     steps = re.findall(r"(?:run|script): (kubectl-appset .*)", (DOCS / "ci.md").read_text())
     hooks = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     commands = [line for line in built.splitlines() if "validate" in line] + steps
-    commands += [f"{hook['entry']} apps/settings.yaml" for hook in hooks]
+    commands += [" ".join([hook["entry"], *hook["args"], "-odd.yaml"]) for hook in hooks]
     assert steps
 
     assert pipeline(built, "1").returncode == 0
