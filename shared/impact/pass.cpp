@@ -10,6 +10,7 @@
 
 #include "impact/fate.hpp"
 #include "model/names.hpp"
+#include "model/project.hpp"
 #include "model/sync_policy.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
@@ -30,18 +31,11 @@ bool runs_progressive_syncs(const model::Object& set, const model::World& world,
       .value_or(!installation.parameters);
 }
 
-bool lacks_project(std::string_view project, const model::World& world, const std::string& argo_namespace) {
-  if (project.empty()) return true;
-  // Every installation has this one, and few repositories do.
-  if (project == "default" && world.origin() == model::World::Origin::files) return false;
-  return world.knows(Role::project, argo_namespace) && !world.find(Role::project, argo_namespace, project);
-}
-
 std::string why_invalid(const model::Object& written, const render::Application& generated,
                         const model::World& world, Destinations& destinations) {
   const auto project = written.spec()["project"].text();
   if (generated.knows({"spec", "project"}) &&
-      lacks_project(project, world, destinations.installation(written.ns()).ns)) {
+      (project.empty() || lacks_project(world, destinations.installation(written.ns()).ns, project))) {
     return fmt::format("its project {} does not exist", text::quote(project));
   }
   if (generated.knows({"spec", "destination", "name"}) &&

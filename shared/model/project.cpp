@@ -56,6 +56,11 @@ std::string normalized_repository(std::string_view url) {
   return normal;
 }
 
+bool lacks_project(const World& world, std::string_view argo_namespace, std::string_view name) {
+  if (name == "default" && world.origin() == World::Origin::files) return false;
+  return world.knows(Role::project, argo_namespace) && !world.find(Role::project, argo_namespace, name);
+}
+
 Project::Project(ObjectPtr project, const World& world, const Installation& argo)
     : project_(std::move(project)) {
   add_lists_of(*project_);

@@ -14,6 +14,9 @@ namespace appset::model {
 /// `git@host/path`.
 std::string normalized_repository(std::string_view url);
 
+/// Whether a project is known not to exist. Argo CD makes `default` itself, so files need not hold that one.
+bool lacks_project(const World& world, std::string_view argo_namespace, std::string_view name);
+
 /// What an AppProject permits, together with its global projects and the repositories and clusters that are
 /// scoped to it.
 class Project {

@@ -82,6 +82,23 @@ TEST(Doctor, TakesTheControllersWordWhereNoSecretIsAtHand) {
   EXPECT_EQ(names_in(of_application(Shop().app("dev", said))), "cluster-gone");
 }
 
+TEST(Doctor, MissesTheDefaultProjectInADumpButNotInARepository) {
+  const auto among_other_projects = [](const std::string& change) {
+    return of_application(
+        Shop()
+            .other("{apiVersion: argoproj.io/v1alpha1, kind: AppProject, metadata: {name: retail}}")
+            .app("dev", change));
+  };
+  for (const std::string project : {"default", "''"}) {
+    const auto written = among_other_projects("{metadata: {uid: null}, spec: {project: " + project + "}}");
+    EXPECT_EQ(names_in(written), "");
+    EXPECT_THAT(written.unchecked, IsEmpty());
+  }
+  EXPECT_EQ(names_in(among_other_projects("{metadata: {uid: null}, spec: {project: gone}}")), "project-gone");
+  EXPECT_EQ(names_in(among_other_projects("{metadata: {uid: u1}, spec: {project: default}}")),
+            "project-gone");
+}
+
 TEST(Doctor, SaysWhyADeletionHangs) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {deleted(misspelt), "a misspelling"},

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "document/read.hpp"
+#include "model/project.hpp"
 #include "render/argo_functions.hpp"
 #include "render/generators/generators.hpp"
 #include "render/generators/git_pattern.hpp"
@@ -31,13 +32,8 @@ constexpr std::size_t steps_per_path = 4;
 void check_project(Context& context) {
   const auto project = context.set.spec()["template"]["spec"]["project"].text();
   if (text::contains(project, "{{")) return;
-  const auto& world = context.world;
-  const auto& ns = context.installation.ns;
   if (!project.empty()) {
-    // Argo CD makes the default project itself, so files seldom hold it.
-    const bool is_assumed = project == "default" && world.origin() == model::World::Origin::files;
-    if (is_assumed || !world.knows(model::Role::project, ns) || world.find(model::Role::project, ns, project))
-      return;
+    if (!lacks_project(context.world, context.installation.ns, project)) return;
     context.report.note_outside_input();
   }
   context.report.fail(

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "model/project.hpp"
 #include "rules/rule.hpp"
 #include "text/suggest.hpp"
 #include "text/unicode.hpp"
@@ -22,8 +23,7 @@ void check(const Subject& subject, Problems& problems) {
   }
   const auto& world = subject.context.world;
   auto& neighbours = subject.neighbours();
-  if (!neighbours.knows_projects() || neighbours.project(name)) return;
-  if (name == "default" && world.origin() == model::World::Origin::files) return;
+  if (neighbours.project(name) || !lacks_project(world, neighbours.argo().ns, name)) return;
   Problem problem{.at = project,
                   .message = fmt::format("there is no project {} in the namespace {}", text::quote(name),
                                          text::printable(neighbours.argo().ns)),

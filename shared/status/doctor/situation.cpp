@@ -4,6 +4,7 @@
 
 #include "model/conditions.hpp"
 #include "model/installation.hpp"
+#include "model/project.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
@@ -51,11 +52,15 @@ Situation::Situation(const model::Object& application, const model::World& world
   cluster_unchecked = absent && !secret_is_gone && !said_absent;
   if (!cluster_unchecked) destination_fault = fault_of(destination, local);
 
-  const auto project = application.spec()["project"].text();
-  if (!world.find(Role::project, installation.ns, project.empty() ? "default" : project)) {
-    project_is_gone = knows(Role::project) || text::contains(complaint, "which does not exist");
-    project_unchecked = !project_is_gone;
-  }
+  const auto written = application.spec()["project"].text();
+  const auto project = written.empty() ? "default" : written;
+  if (world.find(Role::project, installation.ns, project)) return;
+  // A dump would hold even the default project.
+  const bool from_cluster = application.metadata()["uid"].is_string();
+  const bool seen_absent =
+      knows(Role::project) && (from_cluster || lacks_project(world, installation.ns, project));
+  project_is_gone = seen_absent || text::contains(complaint, "which does not exist");
+  project_unchecked = !project_is_gone && !knows(Role::project);
 }
 
 }  // namespace appset::doctor
