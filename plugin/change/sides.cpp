@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -16,6 +17,7 @@
 #include "model/keys.hpp"
 #include "plugin/change/revision.hpp"
 #include "plugin/report/skipped.hpp"
+#include "text/strings.hpp"
 #include "text/unicode.hpp"
 
 namespace appset::plugin {
@@ -30,31 +32,48 @@ bool is_compared(const model::Object& object) {
   return object.role() == Role::application_set || object.role() == Role::cluster_secret;
 }
 
-/// An object in a file that could not be read would pass for a deleted one.
-void expect_readable(const files::Manifests& side, const Objects& other_side) {
-  const auto unreadable =
-      std::ranges::find(side.skipped, files::SkippedFile::Reason::unreadable, &files::SkippedFile::reason);
-  if (unreadable == side.skipped.end()) return;
+/// A checkout may have other line ends than its commits.
+std::string comparable_text(const document::Source& source) {
+  return text::replace_all(source.text(), "\r\n", "\n");
+}
+
+/// An object in a file that could not be read would pass for a deleted one. Only a file that is just as
+/// broken on the other side, and never names the object, is known not to hold it.
+void expect_readable(const files::Manifests& side, const files::Manifests& other_side) {
+  std::set<std::string> broken_on_other_side;
+  for (const auto& file : other_side.skipped) {
+    if (file.source) broken_on_other_side.insert(comparable_text(*file.source));
+  }
   std::set<model::ObjectKey> present;
   for (const auto& manifest : side.manifests) present.insert(manifest.object->key());
-  for (const auto& object : other_side) {
-    if (!is_compared(*object) || present.contains(object->key())) continue;
-    throw UsageError(fmt::format(
-        "cannot tell whether {} {} is missing from one side or is in a file that cannot be read: {}",
-        object->kind(), text::quote(object->name()), unreadable->fault));
+  auto missing = other_side.objects();
+  std::erase_if(missing,
+                [&](const auto& each) { return !is_compared(*each) || present.contains(each->key()); });
+
+  for (const auto& file : side.skipped) {
+    if (file.reason != files::SkippedFile::Reason::unreadable) continue;
+    const bool unchanged = file.source && broken_on_other_side.contains(comparable_text(*file.source));
+    for (const auto& object : missing) {
+      if (unchanged && !text::contains(file.source->text(), object->name())) continue;
+      throw UsageError(fmt::format(
+          "cannot tell whether {} {} is missing from one side or is in a file that cannot be read: {}",
+          object->kind(), text::quote(object->name()), file.fault));
+    }
   }
 }
 
 void tell_of_overlays(const Console& console, const files::Manifests& side) {
-  std::set<model::ObjectKey> seen;
-  for (const auto& [object, standing] : side.manifests) {
-    if (!is_compared(*object)) continue;
-    const bool repeated = !seen.insert(object->key()).second;
-    if (!repeated && standing != model::Standing::base) continue;
-    console.tell(fmt::format(
-        "{} {} {}; to compare what is applied, give the output of kustomize build", object->kind(),
-        text::quote(object->name()),
-        repeated ? "is there more than once, and the last is taken" : "is a base that overlays may change"));
+  std::map<model::ObjectKey, int> times_seen;
+  for (const auto& manifest : side.manifests) {
+    const auto& object = *manifest.object;
+    if (!is_compared(object)) continue;
+    const int times = ++times_seen[object.key()];
+    const auto tell = [&](std::string_view doubt) {
+      console.tell(fmt::format("{} {} {}; to compare what is applied, give the output of kustomize build",
+                               object.kind(), text::quote(object.name()), doubt));
+    };
+    if (times == 1 && manifest.standing == model::Standing::base) tell("is a base that overlays may change");
+    if (times == 2) tell("is there more than once, and the last is taken");
   }
 }
 
@@ -159,10 +178,10 @@ Change EarlierSide::compare(const Input& input, const GeneratorOptions& generato
   const auto new_files = files::load_manifests(new_paths, ns);
   tell_skipped(console, new_files.skipped);
   tell_of_overlays(console, new_files);
+  expect_readable(new_files, old_files);
+  expect_readable(old_files, new_files);
   const auto earlier = old_files.objects();
   const auto later = new_files.objects();
-  expect_readable(new_files, earlier);
-  expect_readable(old_files, later);
 
   const bool live = input.uses_cluster() || (paths_.empty() && !by_revision);
   auto cluster = live ? input.load_cluster(console) : Loaded{.world = model::World()};

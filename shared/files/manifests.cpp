@@ -54,9 +54,7 @@ class TreeParser {
   }
 
   Manifests parse(const fs::path& file) const {
-    const auto skip = [&](Reason reason, std::string fault = {}) {
-      return Manifests{{}, {{file.string(), reason, std::move(fault)}}};
-    };
+    const auto skip = [&](Reason reason) { return Manifests{{}, {{file.string(), reason}}}; };
     if (Kustomizations::is_kustomization(file) || kustomizations_.is_patch(file))
       return skip(Reason::kustomize_file);
     std::shared_ptr<const document::Source> source;
@@ -67,7 +65,8 @@ class TreeParser {
       return manifests.empty() ? skip(Reason::not_a_manifest) : Manifests{std::move(manifests), {}};
     } catch (const InputError& error) {
       const bool meant_as_manifest = !source || text::contains(source->text(), "apiVersion");
-      return meant_as_manifest ? skip(Reason::unreadable, error.what()) : skip(Reason::not_a_manifest);
+      if (!meant_as_manifest) return skip(Reason::not_a_manifest);
+      return {{}, {{file.string(), Reason::unreadable, error.what(), source}}};
     }
   }
 

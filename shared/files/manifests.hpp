@@ -20,6 +20,7 @@ struct SkippedFile {
   std::string name;
   Reason reason;
   std::string fault;  ///< For an unreadable file: its name, the line and the cause.
+  std::shared_ptr<const document::Source> source;  ///< For one that was read, but does not parse.
 };
 
 struct Manifests {

@@ -119,6 +119,37 @@ TEST_F(Diff, ABrokenFileIsNotADeletedSet) {
   EXPECT_THAT(outcome.err, HasSubstr("new/set.yaml"));
 }
 
+TEST_F(Diff, ABrokenFileStopsItOnlyIfTheSetMayBeThere) {
+  scratch.write("old/set.yaml", set_over(rows(1, 1)));
+  const auto status_with = [&](const std::string& before, const std::string& after) {
+    scratch.write("old/broken.yaml", before);
+    scratch.write("new/broken.yaml", after);
+    const auto status = [&](const std::string& from, const std::string& to) {
+      return appset({"diff", "--from", scratch.path() + from, "-f", scratch.path() + to}).status;
+    };
+    return std::pair(status("/old", "/new"), status("/new", "/old"));
+  };
+  const std::string broken = "apiVersion: v1\nkind: [\n";
+  const auto judged = status_with("", "");
+  EXPECT_EQ(judged, std::pair(1, 1));
+  EXPECT_EQ(status_with(broken, broken), judged);
+  EXPECT_EQ(status_with(broken,
+                        "\xEF\xBB\xBF"
+                        "apiVersion: v1\r\nkind: [\r\n"),
+            judged);
+  EXPECT_EQ(status_with("", broken), std::pair(2, 2));
+  EXPECT_EQ(status_with(broken, broken + "more"), std::pair(2, 2));
+  EXPECT_EQ(status_with(broken + "shop", broken + "shop"), std::pair(2, 2));
+}
+
+TEST_F(Diff, TellsOnceOfASetThatIsRepeated) {
+  const auto set = set_over(rows(1, 1));
+  EXPECT_EQ(
+      between(set, set + set + set).err,
+      "ApplicationSet \"shop\" is there more than once, and the last is taken; to compare what is applied, "
+      "give the output of kustomize build\n");
+}
+
 TEST_F(Diff, ComparesWithARevisionGitGeneratorsIncluded) {
   const auto file =
       scratch.write("sets/shop.yaml", set_over("{git: {repoURL: 'https://git.example.com/a.git', revision: "
