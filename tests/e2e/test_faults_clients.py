@@ -57,6 +57,18 @@ def secured(webhook, first_bytes=b""):
     return connection
 
 
+def bursts(count, size, traffic):
+    """Counts like `range`, and lets a request of the traffic end before each burst.
+
+    Python can stall between connecting and sending. If silent connections filled every place meanwhile,
+    the traffic's own would be shed as one of them.
+    """
+    for number in range(count):
+        if number % size == 0:
+            traffic.wait_for_requests(1)
+        yield number
+
+
 def head(length):
     return b"POST /validate HTTP/1.1\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n" % length
 
@@ -94,7 +106,7 @@ def test_a_flood_of_connections(start_webhook, namespace, held):
     with unharmed("a flood of connections", webhook, namespace, budget_mib=64) as traffic:
         for count, connect in kinds:
             with ExitStack() as flood:
-                for _ in range(count):
+                for _ in bursts(count, 500, traffic):
                     flood.enter_context(connect())
                 traffic.wait_for_verdicts()
                 assert webhook.metric("open_connections") <= 1024
@@ -111,12 +123,12 @@ def test_too_few_file_descriptors(cluster, start_webhook, namespace, held, tmp_p
     resource.prlimit(webhook.process.child.pid, resource.RLIMIT_NOFILE, (128, 128))
 
     with unharmed("too few file descriptors", webhook, namespace) as traffic:
-        for _ in range(300):
+        for _ in bursts(300, 30, traffic):
             held(plain(webhook))
         relay.open = False
         relay.cut()
         wait_for_freshness(webhook, 0)
-        for _ in range(300):
+        for _ in bursts(300, 30, traffic):
             held(plain(webhook))
         relay.open = True
         wait_for_freshness(webhook, 1)

@@ -71,7 +71,11 @@ Wait Connection::tend(Time now) {
     if (entry_.is_shed()) entry_.spare();
     return advance(now);
   }
-  if (entry_.is_shed()) return give_way();
+  if (entry_.is_shed()) {
+    // It may only seem silent, because this thread was busy while a flood came in behind it.
+    const bool unread = state_ == State::silent && wait_ == Wait::input && has_input(socket());
+    return unread ? advance(now) : give_way();
+  }
   const bool at_rest = state_ == State::idle || state_ == State::lingering;
   if (is_late()) {
     if (!at_rest) commons_.metrics.count_connection_errors("deadline");
@@ -97,8 +101,11 @@ Connection::Step Connection::step() {
 
 // Only now that the peer has spoken does the connection cost memory.
 Connection::Step Connection::open() {
-  if (wait_ != Wait::memory) entry_.enter(Phase::opening, now_);
+  const bool just_spoke = wait_ != Wait::memory;
+  if (just_spoke) entry_.enter(Phase::opening, now_);
   const auto grant = entry_.hold(service_.identity ? handshake_bytes : needed_bytes(), now_);
+  // After `hold`, which waits out any choosing that still took it for silent.
+  if (just_spoke) entry_.spare();
   if (grant != Grant::now) return grant == Grant::soon ? Wait::memory : give_way();
   if (service_.identity) channel_.start_tls(service_.identity->new_session());
   state_ = service_.identity ? State::shaking_hands : State::idle;

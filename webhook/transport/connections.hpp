@@ -42,7 +42,7 @@ class Connections {
 
     Clock::time_point since() const { return since_.load(std::memory_order_relaxed); }
     bool is_shed() const { return shed_; }
-    /// For a connection that was chosen just as its request was deferred.
+    /// For a connection that was chosen just as it first spoke, or as its request was deferred.
     void spare() { shed_ = false; }
 
    private:

@@ -83,6 +83,11 @@ Descriptor listen_at(std::string_view address) {
   return socket;
 }
 
+bool has_input(const Descriptor& socket) {
+  char byte = 0;
+  return ::recv(socket.number(), &byte, 1, MSG_PEEK | MSG_DONTWAIT) > 0;
+}
+
 std::string own_address(const Descriptor& socket) {
   return address_by(::getsockname, socket);
 }

@@ -27,6 +27,9 @@ int checked(int result);
 /// A non-blocking socket that listens at HOST:PORT. Throws std::runtime_error.
 Descriptor listen_at(std::string_view address);
 
+/// Whether bytes have arrived that were not read yet.
+bool has_input(const Descriptor& socket);
+
 /// HOST:PORT, or nothing if the connection is gone.
 std::string own_address(const Descriptor& socket);
 std::string peer_address(const Descriptor& socket);
