@@ -1,4 +1,4 @@
-# Merge request jobs for GitLab. docs/ci.md says what the image and the token need.
+# Merge request jobs for GitLab. docs/reference/ci.md says what the image and the token need.
 .appset:
   image: $APPSET_IMAGE
   rules:

@@ -1,4 +1,4 @@
-# A platform with two teams, whose sets and Applications live in namespaces of their own. See docs/policy.md.
+# A platform with two teams, whose sets and Applications live in namespaces of their own. See docs/reference/policy.md.
 apiVersion: appset-guard.io/v1
 kind: Policy
 

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Packs the release build into build/dist. docs/packages.md lists the files and the variables.
+# Packs the release build into build/dist. docs/reference/packages.md lists the files and the variables.
 set -euo pipefail
 shopt -s inherit_errexit
 cd "$(dirname "$0")/.."

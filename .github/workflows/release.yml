@@ -1,5 +1,5 @@
 # A tag vX.Y.Z that matches the version in CMakeLists.txt is tested, packed and published.
-# The image is pushed if the variable IMAGE_REPOSITORY is set: see docs/packages.md.
+# The image is pushed if the variable IMAGE_REPOSITORY is set: see docs/reference/packages.md.
 name: Release
 
 on:

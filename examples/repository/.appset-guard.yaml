@@ -1,4 +1,4 @@
-# See docs/configuration.md. To try this folder, copy it out of the checkout: its paths start at its own root.
+# See docs/reference/configuration.md. To try this folder, copy it out of the checkout: its paths start at its own root.
 apiVersion: appset-guard.io/v1
 kind: Configuration
 repositoryURLs: [https://git.example.com/platform/deploy.git]

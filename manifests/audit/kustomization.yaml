@@ -1,4 +1,4 @@
-# Records what would be denied, and tells the writer nothing. See docs/enforcing.md.
+# Records what would be denied, and tells the writer nothing. See docs/guides/enforce.md.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 components:

@@ -1,4 +1,4 @@
-# A whole installation, for Argo CD in the namespace argocd. docs/install.md has the options.
+# A whole installation, for Argo CD in the namespace argocd. docs/reference/install.md has the options.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 labels:

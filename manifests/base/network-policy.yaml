@@ -1,5 +1,5 @@
 # No selector matches an API server on every cluster, so these rules name no peer. They close the other ports,
-# and keep a namespace's default-deny policy from cutting the webhook off. docs/security.md narrows them.
+# and keep a namespace's default-deny policy from cutting the webhook off. docs/reference/security.md narrows them.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:

@@ -1,5 +1,5 @@
 # Requires callers to show a certificate from the CA in ca.crt of the ConfigMap appset-guard-client-ca, which
-# you supply. Set the API server up first: see docs/certificates.md.
+# you supply. Set the API server up first: see docs/reference/certificates.md.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 patches:

@@ -1,4 +1,4 @@
-# Gives up the right to read the Secrets in Argo CD's namespaces. docs/security.md says what that costs.
+# Gives up the right to read the Secrets in Argo CD's namespaces. docs/reference/security.md says what that costs.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 patches:

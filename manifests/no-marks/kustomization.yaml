@@ -1,4 +1,4 @@
-# Gives up the right to patch Applications. See docs/deletion-guard.md for what that costs.
+# Gives up the right to patch Applications. See docs/reference/deletion-guard.md for what that costs.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 patches:

@@ -1,5 +1,5 @@
 # Does without private entries, and takes away the rights to keep them. Any client that reaches the port is then
-# answered, so use it only with ../client-certificates or a narrow NetworkPolicy. See docs/security.md.
+# answered, so use it only with ../client-certificates or a narrow NetworkPolicy. See docs/reference/security.md.
 # List it before ../discover-instances, which moves the flag.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component

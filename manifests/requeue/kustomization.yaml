@@ -1,4 +1,4 @@
-# Lets the webhook requeue sets whose rollout is stalled on a stale entry. See docs/rollout.md.
+# Lets the webhook requeue sets whose rollout is stalled on a stale entry. See docs/reference/rollout.md.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 labels:

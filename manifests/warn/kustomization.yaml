@@ -1,4 +1,4 @@
-# Warns of what would be denied. See docs/enforcing.md.
+# Warns of what would be denied. See docs/guides/enforce.md.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 components:

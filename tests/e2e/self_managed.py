@@ -1,4 +1,4 @@
-"""Replicas that manage their own certificates, with no more rights than docs/certificates.md lists."""
+"""Replicas that manage their own certificates, with only the rights in docs/reference/certificates.md."""
 
 import base64
 import copy

@@ -142,6 +142,8 @@ def test_the_examples_that_init_writes_are_valid(appset, repository):
 
 
 def test_the_manuals_configuration_is_valid(appset, repository):
-    (example,) = re.findall(r"(?ms)^```yaml\n(.*?)^```$", (ROOT / "docs/configuration.md").read_text())
+    (example,) = re.findall(
+        r"(?ms)^```yaml\n(.*?)^```$", (ROOT / "docs/reference/configuration.md").read_text()
+    )
     (repository / CONFIGURATION).write_text(example)
     assert "shop-production" in outcomes(appset("manifests", "-f", ".", "-o", "json"))

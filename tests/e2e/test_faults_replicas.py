@@ -64,7 +64,12 @@ def test_with_all_replicas_down_only_guarded_deletions_wait(cluster, webhook, in
         replies = [cluster.request("DELETE", f"{path}?dryRun=All", user=user)[1] for path, user in asked]
         return ["failed calling webhook" in reply.get("message", "") for reply in replies]
 
-    section = (ROOT / "docs/operating.md").read_text().split("## When no replica runs")[1].split("\n## ")[0]
+    section = (
+        (ROOT / "docs/reference/operating.md")
+        .read_text()
+        .split("## When no replica runs")[1]
+        .split("\n## ")[0]
+    )
     steps = dict(zip(("open", "close", "remove"), re.findall(r"(?s)```\w+\n(.*?)```", section), strict=True))
     controller = Controller(cluster, instance)
     controller.create(application_set("shop", instance, ONE_ROW), ["shop-a", "shop-b", "shop-c"])

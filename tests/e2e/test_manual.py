@@ -20,8 +20,12 @@ DOCS = ROOT / "docs"
 INSTALL = "helm install appset-guard manifests/chart -n appset-guard --create-namespace"
 
 
+def text_of(page):
+    return (DOCS / f"{page}.md").read_text()
+
+
 def blocks(page, *languages):
-    found = re.findall(r"(?ms)^```(\w*)\n(.*?)^```$", (DOCS / f"{page}.md").read_text())
+    found = re.findall(r"(?ms)^```(\w*)\n(.*?)^```$", text_of(page))
     chosen = [(language, text) for language, text in found if language in languages]
     assert chosen, f"{page}.md has no such block"
     return chosen
@@ -55,10 +59,12 @@ def wait_until_called(node):
         wait_until("the API server to call the webhook", called)
 
 
-@pytest.mark.parametrize("page", ["getting-started", "enforcing", "certificates", "operating"])
+@pytest.mark.parametrize(
+    "page", ["quick-start", "guides/enforce", "reference/certificates", "reference/operating"]
+)
 def test_the_commands_of_a_page_work_in_order(node, checkout, page):
     tool("helm")
-    if page != "getting-started":
+    if page != "quick-start":
         node.shell(INSTALL, cwd=checkout)
     for language, text in blocks(page, "sh", "console"):
         wait_until_called(node)
@@ -69,8 +75,8 @@ def test_the_commands_of_a_page_work_in_order(node, checkout, page):
 
 
 def test_the_policy_page_tries_its_policy_on_a_cluster(node, checkout):
-    (checkout / "policy.yaml").write_text(blocks("policy", "yaml")[0][1])
-    for _, text in blocks("policy", "sh"):
+    (checkout / "policy.yaml").write_text(blocks("reference/policy", "yaml")[0][1])
+    for _, text in blocks("reference/policy", "sh"):
         node.shell(text, cwd=checkout)
 
 
@@ -85,7 +91,7 @@ def test_the_kustomizations_and_values_do_what_their_pages_say(checkout):
         (checkout / "kustomization.yaml").write_text(text)
         return kustomize(checkout)
 
-    customised, moved = map(built, examples("install", "kustomization.yaml"))
+    customised, moved = map(built, examples("reference/install", "kustomization.yaml"))
     policy = customised["ConfigMap", "appset-guard", "appset-guard-policy"]["data"]
     assert policy == {"policy.yaml": (checkout / "policy.yaml").read_text()}
     assert {key[1] for key in moved} == {"", "guard", "gitops"}
@@ -96,14 +102,14 @@ def test_the_kustomizations_and_values_do_what_their_pages_say(checkout):
         "appset-guard"
     }
 
-    [narrowed] = examples("security", "values.yaml")
+    [narrowed] = examples("reference/security", "values.yaml")
     assert all(
         "from" in rule for rule in the("NetworkPolicy", charted(yaml.safe_load(narrowed)))["spec"]["ingress"]
     )
 
 
 def test_the_application_that_installs_the_chart_is_valid(programs):
-    [text] = (text for _, text in blocks("install", "yaml") if "kind: Application\n" in text)
+    [text] = (text for _, text in blocks("reference/install", "yaml") if "kind: Application\n" in text)
     run(programs / "kubectl-appset", "validate", "-f", "-", "--fail-on=warning", stdin=text)
     assert ROOT / yaml.safe_load(text)["spec"]["source"]["path"] == CHART
 
@@ -114,13 +120,13 @@ def test_every_value_component_and_alert_is_in_the_reference():
     schema = json.loads((CHART / "values.schema.json").read_text())["properties"]
     for key, value in yaml.safe_load((CHART / "values.yaml").read_text()).items():
         names |= {f"{key}.{field}" for field in value} if "required" in schema[key] else {key}
-    page = (DOCS / "install.md").read_text()
+    page = text_of("reference/install")
     assert [name for name in sorted(names) if not re.search(f"[`/]{name}[`=]", page)] == []
 
 
 @pytest.fixture
 def pipeline(programs, tmp_path):
-    """Runs commands in a repository with what docs/ci.md names, whose ConfigMaps have this sync wave."""
+    """Runs commands in a repository with what the manual names, whose ConfigMaps have this sync wave."""
     tool("helm"), tool("kustomize")
 
     def invoke(script, wave):
@@ -144,8 +150,8 @@ def pipeline(programs, tmp_path):
 
 
 def test_the_ci_recipes_pass_what_is_valid_and_fail_what_is_not(pipeline):
-    (_, built), (_, baseline) = blocks("ci", "sh")
-    steps = re.findall(r"(?:run|script): (kubectl-appset .*)", (DOCS / "ci.md").read_text())
+    (_, built), (_, baseline) = blocks("reference/ci", "sh")
+    steps = re.findall(r"(?:run|script): (kubectl-appset .*)", text_of("reference/ci"))
     hooks = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     commands = [line for line in built.splitlines() if "validate" in line] + steps
     commands += [" ".join([hook["entry"], *hook["args"], "-odd.yaml"]) for hook in hooks]
@@ -166,7 +172,7 @@ def test_links_lead_to_files_and_headings():
         return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
     broken = []
-    for page in [*DOCS.glob("*.md"), *ROOT.glob("*.md")]:
+    for page in [*DOCS.rglob("*.md"), *ROOT.glob("*.md")]:
         prose = re.sub(r"(?s)```.*?```|`.*?`", "", page.read_text())
         for name, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", prose):
             target = page.parent / name if name else page

@@ -62,8 +62,8 @@ TEST(Rules, KeepTheirTextInMarkdown) {
 }
 
 TEST(Rules, AreDocumentedAsTheyStand) {
-  EXPECT_TRUE(appset({"rules", "-o", "markdown"}).out == files::read_bytes("docs/rules.md"))
-      << "run: kubectl appset rules -o markdown > docs/rules.md";
+  EXPECT_TRUE(appset({"rules", "-o", "markdown"}).out == files::read_bytes("docs/reference/rules.md"))
+      << "run: kubectl appset rules -o markdown > docs/reference/rules.md";
 }
 
 }  // namespace

@@ -1,1 +1,1 @@
-"""Measures AppSet Guard beside its peers. `make bench` runs it, and docs/performance.md gives the method."""
+"""Measures AppSet Guard beside its peers, for `make bench`. The manual has the method."""

@@ -1,7 +1,7 @@
 # Entries fail open, except the three that guard deletions which nothing could stop later.
 # Deleting this object switches all checks off: no webhook can stand in the way.
 # Rules spell out the default scope, or a server-side apply would conflict with an earlier client-side one.
-# The webhook adds a private copy of each entry, and switches the original off: see docs/security.md.
+# The webhook adds a private copy of each entry, and switches the original off: see docs/reference/security.md.
 # `kubectl appset version` knows some conditions by name: see plugin/commands/guard/inquiry.cpp.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
