@@ -51,10 +51,10 @@ def test_every_format_has_every_resource(appset):
         "shop-staging",
     ]
     resources = [item for each in applications for item in each["resources"]]
-    assert len(resources) == 8
+    assert len(resources) == 10
     assert list(yaml.safe_load_all(appset("manifests", "-f", ".").stdout)) == resources
     rows = [line.split() for line in appset("manifests", "-f", ".", "-o", "table").stdout.splitlines()]
-    assert len(rows) == 9
+    assert len(rows) == 11
     assert ["argocd/shop-staging", "rendered", "Service", "<none>", "web"] in rows
 
 

@@ -12,3 +12,8 @@ spec:
       containers:
         - name: web
           image: registry.example.com/shop/web:1.4.0
+          volumeMounts:
+            - {name: uploads, mountPath: /var/uploads}
+      volumes:
+        - name: uploads
+          persistentVolumeClaim: {claimName: uploads}

@@ -1,3 +1,4 @@
 resources:
+  - claim.yaml
   - deployment.yaml
   - service.yaml
