@@ -20,7 +20,7 @@ export PATH := $(CURDIR)/build/tools/bin:$(PATH)
 export CMAKE_BUILD_PARALLEL_LEVEL ?= $(shell nproc)
 export CTEST_PARALLEL_LEVEL ?= $(CMAKE_BUILD_PARALLEL_LEVEL)
 
-.PHONY: build demo test unit fuzz e2e tsan packages conform dist dist-test bench lint format setup clean
+.PHONY: build demo test unit fuzz e2e tsan packages conform dist dist-test bench docs lint format setup clean
 .NOTPARALLEL:
 
 build:
@@ -95,6 +95,11 @@ bench: $(PROGRAMS)
 	go -C tests/bench/go vet -tags bench ./...
 	go -C tests/bench/go build -tags bench -o $(CURDIR)/build/tools/bench/ ./... tool
 	@PYTHONPATH=scripts:tests/bench $(PYTHON) -m harness $(BENCH_FLAGS)
+
+# The two pages that the programs write.
+docs: $(PROGRAMS)
+	$(APPSET_BIN)/kubectl-appset rules -o markdown > docs/reference/rules.md
+	$(PYTHON) scripts/command_reference.py $(APPSET_BIN) > docs/reference/commands.md
 
 lint:
 	@$(SETUP) build unit lint

@@ -1,4 +1,4 @@
-# Takes every namespace that holds Argo CD's ConfigMaps for an instance. See docs/reference/live-world.md.
+# Takes every namespace that holds Argo CD's ConfigMaps for an instance. See docs/reference/webhook.md.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 labels:

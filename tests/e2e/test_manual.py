@@ -1,8 +1,4 @@
-"""Runs what the manual shows.
-
-Each command of an `sh` block must succeed. In a `console` block, a line that starts with `$ ` must print
-the lines below it, where `...` stands for anything. A `text` block is not run.
-"""
+"""Holds the reference to the programs and the manifests. test_guides.py follows the guides."""
 
 import json
 import re
@@ -11,24 +7,18 @@ import shutil
 import pytest
 import yaml
 
+import command_reference
 from guard import ROOT
 from installs import CHART, SEARCH_PATH, charted, copy_manifests, kustomize, the, tool
-from lab import run, wait_until
+from lab import run
+from reader import DOCS, INSTALL, Reader, blocks, wait_until_called
 from samples import WAVE, config_map
 
-DOCS = ROOT / "docs"
-INSTALL = "helm install appset-guard manifests/chart -n appset-guard --create-namespace"
+REFERENCE = DOCS / "reference"
 
 
-def text_of(page):
-    return (DOCS / f"{page}.md").read_text()
-
-
-def blocks(page, *languages):
-    found = re.findall(r"(?ms)^```(\w*)\n(.*?)^```$", text_of(page))
-    chosen = [(language, text) for language, text in found if language in languages]
-    assert chosen, f"{page}.md has no such block"
-    return chosen
+def texts(page, language):
+    return [text for *_, text in blocks(REFERENCE / f"{page}.md", language)]
 
 
 @pytest.fixture
@@ -38,50 +28,23 @@ def checkout(tmp_path):
     return tmp_path
 
 
-def replay(node, transcript, folder):
-    for command, shown in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", transcript):
-        done = node.shell(f"{command} 2>&1", cwd=folder, check=False)
-        pattern = ".*".join(re.escape(part) for part in shown.split("..."))
-        assert re.fullmatch(pattern, done.stdout, re.DOTALL), f"$ {command}\n{done.stdout}"
-
-
-def wait_until_called(node):
-    """The API server takes a moment to learn of a configuration or a caBundle."""
-
-    def called():
-        before = node.metric("reviews_total")
-        probe = config_map("default", {WAVE: "1"})
-        node.cluster.request("POST", "/api/v1/namespaces/default/configmaps?dryRun=All", probe)
-        return node.metric("reviews_total") > before
-
-    node.settle()
-    if node.pods and node.cluster.get("validatingwebhookconfigurations")["items"]:
-        wait_until("the API server to call the webhook", called)
-
-
-@pytest.mark.parametrize(
-    "page", ["quick-start", "guides/enforce", "reference/certificates", "reference/operating"]
-)
+@pytest.mark.parametrize("page", ["certificates", "operating"])
 def test_the_commands_of_a_page_work_in_order(node, checkout, page):
     tool("helm")
-    if page != "quick-start":
-        node.shell(INSTALL, cwd=checkout)
-    for language, text in blocks(page, "sh", "console"):
-        wait_until_called(node)
-        if language == "sh":
-            node.shell(text, cwd=checkout)
-        else:
-            replay(node, text, checkout)
+    node.shell(INSTALL, cwd=checkout)
+    Reader(REFERENCE / f"{page}.md", checkout, node.env).finish(lambda: wait_until_called(node))
 
 
-def test_the_policy_page_tries_its_policy_on_a_cluster(node, checkout):
-    (checkout / "policy.yaml").write_text(blocks("reference/policy", "yaml")[0][1])
-    for _, text in blocks("reference/policy", "sh"):
-        node.shell(text, cwd=checkout)
+def test_the_policies_are_valid(programs, tmp_path):
+    for text in texts("policy", "yaml") + texts("deletion-guard", "yaml"):
+        if "kind: Policy" in text:
+            (tmp_path / "policy.yaml").write_text(text)
+            flags = ("--policy", tmp_path / "policy.yaml", "-f", ROOT / "examples/clusters.yaml")
+            run(programs / "kubectl-appset", "validate", *flags)
 
 
 def examples(page, name):
-    return [text for _, text in blocks(page, "yaml") if text.startswith(f"# {name}\n")]
+    return [text for text in texts(page, "yaml") if text.startswith(f"# {name}\n")]
 
 
 def test_the_kustomizations_and_values_do_what_their_pages_say(checkout):
@@ -91,7 +54,7 @@ def test_the_kustomizations_and_values_do_what_their_pages_say(checkout):
         (checkout / "kustomization.yaml").write_text(text)
         return kustomize(checkout)
 
-    customised, moved = map(built, examples("reference/install", "kustomization.yaml"))
+    customised, moved = map(built, examples("install", "kustomization.yaml"))
     policy = customised["ConfigMap", "appset-guard", "appset-guard-policy"]["data"]
     assert policy == {"policy.yaml": (checkout / "policy.yaml").read_text()}
     assert {key[1] for key in moved} == {"", "guard", "gitops"}
@@ -102,14 +65,14 @@ def test_the_kustomizations_and_values_do_what_their_pages_say(checkout):
         "appset-guard"
     }
 
-    [narrowed] = examples("reference/security", "values.yaml")
+    [narrowed] = examples("security", "values.yaml")
     assert all(
         "from" in rule for rule in the("NetworkPolicy", charted(yaml.safe_load(narrowed)))["spec"]["ingress"]
     )
 
 
 def test_the_application_that_installs_the_chart_is_valid(programs):
-    [text] = (text for _, text in blocks("reference/install", "yaml") if "kind: Application\n" in text)
+    [text] = (text for text in texts("install", "yaml") if "kind: Application\n" in text)
     run(programs / "kubectl-appset", "validate", "-f", "-", "--fail-on=warning", stdin=text)
     assert ROOT / yaml.safe_load(text)["spec"]["source"]["path"] == CHART
 
@@ -120,7 +83,7 @@ def test_every_value_component_and_alert_is_in_the_reference():
     schema = json.loads((CHART / "values.schema.json").read_text())["properties"]
     for key, value in yaml.safe_load((CHART / "values.yaml").read_text()).items():
         names |= {f"{key}.{field}" for field in value} if "required" in schema[key] else {key}
-    page = text_of("reference/install")
+    page = (REFERENCE / "install.md").read_text()
     assert [name for name in sorted(names) if not re.search(f"[`/]{name}[`=]", page)] == []
 
 
@@ -150,8 +113,8 @@ def pipeline(programs, tmp_path):
 
 
 def test_the_ci_recipes_pass_what_is_valid_and_fail_what_is_not(pipeline):
-    (_, built), (_, baseline) = blocks("reference/ci", "sh")
-    steps = re.findall(r"(?:run|script): (kubectl-appset .*)", text_of("reference/ci"))
+    [built] = texts("ci", "sh")
+    steps = re.findall(r"(?:run|script): (kubectl-appset .*)", (REFERENCE / "ci.md").read_text())
     hooks = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     commands = [line for line in built.splitlines() if "validate" in line] + steps
     commands += [" ".join([hook["entry"], *hook["args"], "-odd.yaml"]) for hook in hooks]
@@ -162,8 +125,35 @@ def test_the_ci_recipes_pass_what_is_valid_and_fail_what_is_not(pipeline):
         assert pipeline(command, "1").returncode == 0, command
         assert pipeline(command, "soon").returncode == (0 if "--fail-on never" in command else 1), command
 
+
+def test_the_guides_baseline_hides_only_old_findings(pipeline):
+    guide = blocks(DOCS / "guides/review-pull-requests.md", "sh")
+    [baseline] = (text for *_, text in guide if "--baseline" in text)
     assert pipeline(baseline, "soon").returncode == 0
     assert pipeline(baseline.splitlines()[-1], "later").returncode == 1
+
+
+def test_the_command_reference_is_current(programs):
+    assert command_reference.page(programs) == (REFERENCE / "commands.md").read_text(), "run: make docs"
+
+
+def test_every_metric_is_in_the_reference(start_webhook):
+    exported = re.findall(r"(?m)^# TYPE appset_guard_(\w+)", start_webhook(register=False).exposition())
+    page = (REFERENCE / "monitoring.md").read_text()
+    assert exported
+    assert [name for name in exported if f"`{name}`" not in page] == []
+
+
+def test_every_page_is_in_an_index():
+    indexes = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", REFERENCE / "README.md"]
+    listed = {(index.parent / name).resolve() for index in indexes for name, _ in links(index)}
+    assert sorted(set(DOCS.rglob("*.md")) - listed) == []
+
+
+def links(page):
+    """The (file, anchor) of each link that stays in the repository."""
+    prose = re.sub(r"(?s)```.*?```|`.*?`", "", page.read_text())
+    return re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", prose)
 
 
 def test_links_lead_to_files_and_headings():
@@ -173,9 +163,8 @@ def test_links_lead_to_files_and_headings():
 
     broken = []
     for page in [*DOCS.rglob("*.md"), *ROOT.glob("*.md")]:
-        prose = re.sub(r"(?s)```.*?```|`.*?`", "", page.read_text())
-        for name, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", prose):
+        for name, anchor in links(page):
             target = page.parent / name if name else page
             if not target.exists() or (anchor and anchor not in anchors(target)):
-                broken.append(f"{page.name}: {name}#{anchor}")
+                broken.append(f"{page.relative_to(ROOT)}: {name}#{anchor}")
     assert broken == []
