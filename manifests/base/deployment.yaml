@@ -35,19 +35,19 @@ spec:
       containers:
         - name: webhook
           image: appset-guard:0.1.0
-          # Components replace these by position, so keep the order and add at the end.
+          # Components replace these by position, so keep the order and add at the end. Users set options.yaml.
           args:
             - serve
             - --mode=enforce
             - --certificate-secret=appset-guard-certificates
-            - --listen=:8443
+            - --listen=:10250
             - --metrics-listen=:8080
             - --policy=/etc/appset-guard/policy/policy.yaml
             - --argocd-namespace=argocd
             - --request-memory-mib=256
             - --private-entries
           ports:
-            - {name: https, containerPort: 8443}
+            - {name: https, containerPort: 10250}
             - {name: metrics, containerPort: 8080}
           # On the plain port, because the kubelet has no client certificate.
           startupProbe:

@@ -5,6 +5,7 @@ labels:
   - pairs: {app.kubernetes.io/name: appset-guard}
     includeTemplates: true
 resources:
+  - options.yaml
   - namespace.yaml
   - rbac.yaml
   - certificate-rbac.yaml

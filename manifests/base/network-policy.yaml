@@ -10,7 +10,8 @@ spec:
     matchLabels: {app.kubernetes.io/name: appset-guard}
   policyTypes: [Ingress, Egress]
   ingress:
-    - ports: [{protocol: TCP, port: 8443}]
+    # By number, since several network plugins ignore or widen a named port. The second is `previousPort`.
+    - ports: [{protocol: TCP, port: 10250}, {protocol: TCP, port: 8443}]
     - ports: [{protocol: TCP, port: 8080}]
   egress:
     - {}

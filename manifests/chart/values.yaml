@@ -31,6 +31,18 @@ requeue: false
 extraResources: []
 # Namespaces that the webhook never hears of, besides its own and kube-system.
 excludedNamespaces: []
+# For both webhook configurations. They have admissions.enforcer/disabled: "true" unless you set that key.
+webhookAnnotations: {}
+
+# Where the Pods serve the API server. A private GKE cluster lets it reach only 443 and 10250.
+# On EKS Fargate and with hostNetwork the kubelet has 10250, so choose another.
+port: 10250
+# What `port` was before its last change. The NetworkPolicy keeps it open for the Pods that are being replaced.
+previousPort: 8443
+# Where the Pods serve metrics and probes.
+metricsPort: 8080
+# Use the node's network, where the API server cannot reach Pods, as on EKS with Calico or Cilium as an overlay.
+hostNetwork: false
 
 certificates:
   # self-managed, cert-manager, or supplied in the Secret appset-guard-tls.

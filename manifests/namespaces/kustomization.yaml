@@ -1,4 +1,4 @@
-# List this under `transformers` if you set `namespace` or change --argocd-namespace. See docs/reference/install.md.
+# List this under `transformers` if you set `namespace`. See docs/reference/install.md.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:

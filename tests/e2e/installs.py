@@ -14,6 +14,7 @@ from guard import ROOT
 from lab import run
 
 CHART = ROOT / "manifests/chart"
+RELEASED = ROOT / "tests/e2e/released/chart"
 SEARCH_PATH = f"{ROOT / 'build/tools/bin'}{os.pathsep}{os.environ['PATH']}"
 
 
@@ -56,6 +57,12 @@ def write_overlay(folder, *components, **fields):
     copy_manifests(folder)
     overlay = {"resources": ["manifests/base"], "components": [f"manifests/{name}" for name in components]}
     Path(folder, "kustomization.yaml").write_text(json.dumps(overlay | fields))
+
+
+def options(**values):
+    """A kustomization's patch that sets these in manifests/base/options.yaml."""
+    patch = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "appset-guard-options"}}
+    return {"patch": json.dumps(patch | {"data": {key: str(value) for key, value in values.items()}})}
 
 
 def kustomize(folder):

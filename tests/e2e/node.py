@@ -2,7 +2,7 @@
 
 A thread runs the Deployment appset-guard as local processes, with its own arguments, volumes and
 ServiceAccount. The API server sends its calls to Services through a tunnel, as it does with Konnectivity,
-and the tunnel ends at those processes.
+and the tunnel ends at those processes. It drops what a firewall or the ports of a NetworkPolicy would.
 """
 
 import base64
@@ -36,6 +36,7 @@ class Pod:
         self.root = Path(tempfile.mkdtemp(prefix="pod-", dir=cluster.dir))
         [self.container] = template["spec"]["containers"]
         self.ports = {port["name"]: free_port() for port in self.container["ports"]}
+        self.declared_ports = {port["name"]: port["containerPort"] for port in self.container["ports"]}
         self.mount_volumes()
 
         arguments = [word.replace("=/", f"={self.root}/") for word in self.container["args"]]
@@ -86,29 +87,31 @@ class Pod:
 
 
 class Tunnel(socketserver.ThreadingUnixStreamServer):
-    """Answers each CONNECT with a connection to one of `ports()` on loopback, whatever address it names."""
+    """Answers each CONNECT with a connection to one of a node's ready Pods, whatever address it names."""
 
     daemon_threads = True
     request_queue_size = 128
 
-    def __init__(self, path, ports):
+    def __init__(self, path, node):
         super().__init__(str(path), None)
-        self._ports = ports
+        self._node = node
         self.delay = 0
 
     def finish_request(self, caller, _):
         with suppress(OSError), caller.makefile("rb") as lines:
             while lines.readline().strip():
                 pass
-            if not (ports := self._ports()):
+            if not (ready := self._node.ready):
                 caller.sendall(b"HTTP/1.1 503 No endpoints\r\n\r\n")
                 return
-            with socket.create_connection(("127.0.0.1", random.choice(ports))) as pod:
+            pod = random.choice(ready)
+            with socket.create_connection(("127.0.0.1", pod.ports["https"])) as replica:
                 caller.sendall(b"HTTP/1.1 200 OK\r\n\r\n")
-                other = {caller: pod, pod: caller}
+                other = {caller: replica, replica: caller}
                 while data := (source := select.select(other, [], [])[0][0]).recv(65536):
                     time.sleep(self.delay)
-                    other[source].sendall(data)
+                    if self._node.lets_through(pod):
+                        other[source].sendall(data)
 
 
 class Node:
@@ -118,12 +121,15 @@ class Node:
         self.ready = []
         # For tests of a rollout: hold it while old and new Pods serve, and let the old ones drain.
         self.keeps_old_pods = self.drains = False
+        # The only ports that the API server may reach, or None for all.
+        self.firewall = None
+        self._policies = []
         self._turn = threading.Lock()
 
     def __enter__(self):
         with ExitStack() as cleanup:
             folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
-            tunnel = Tunnel(folder / "tunnel", lambda: [pod.ports["https"] for pod in self.ready])
+            tunnel = Tunnel(folder / "tunnel", self)
             self.tunnel = cleanup.enter_context(tunnel)
             threading.Thread(target=tunnel.serve_forever, daemon=True).start()
             cleanup.callback(tunnel.shutdown)
@@ -159,6 +165,15 @@ class Node:
         """Summed over the replicas."""
         return sum(total(pod.get("/metrics"), f"appset_guard_{name}", **labels) for pod in self.ready)
 
+    def lets_through(self, pod):
+        """Takes each NetworkPolicy of the Pod's namespace to select it, and the API server for any peer."""
+        port = pod.declared_ports["https"]
+        specs = [each["spec"] for each in self._policies if each["metadata"]["namespace"] == pod.namespace]
+        allowed = {
+            each["port"] for spec in specs for rule in spec.get("ingress", []) for each in rule["ports"]
+        }
+        return (self.firewall is None or port in self.firewall) and (not specs or port in allowed)
+
     def settle(self):
         """Waits until the Deployment, if there is one, is rolled out."""
         wait_until("the rollout", self._reconcile)
@@ -168,6 +183,7 @@ class Node:
         request = self.cluster.request
         self.tunnel.delay = 0
         self.keeps_old_pods = self.drains = False
+        self.firewall = None
         for kind in ("validating", "mutating"):
             request("DELETE", f"{REGISTRY}/{kind}webhookconfigurations")
         for kind in ("validatingadmissionpolicies", "validatingadmissionpolicybindings"):
@@ -187,7 +203,7 @@ class Node:
             self.settle()
             request("DELETE", f"/apis/policy/v1/{scope}/poddisruptionbudgets")
             request("DELETE", f"/apis/networking.k8s.io/v1/{scope}/networkpolicies")
-            for kind in ("services", "configmaps", "secrets", "serviceaccounts"):
+            for kind in ("pods", "services", "configmaps", "secrets", "serviceaccounts"):
                 request("DELETE", f"/api/v1/{scope}/{kind}")
         for kind in ("applicationsets", "applications"):
             request("DELETE", f"/apis/argoproj.io/v1alpha1/namespaces/argocd/{kind}")
@@ -207,6 +223,9 @@ class Node:
                 self._keep([])
                 return True
             [deployment] = found["items"]
+            self._policies = self.cluster.request("GET", "/apis/networking.k8s.io/v1/networkpolicies")[1][
+                "items"
+            ]
             namespace, spec = deployment["metadata"]["namespace"], deployment["spec"]
 
             current = [pod for pod in self.pods if pod.template == spec["template"]][: spec["replicas"]]

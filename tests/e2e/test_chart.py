@@ -17,6 +17,7 @@ from installs import (
     helm_template,
     kustomize,
     kustomized,
+    options,
     the,
     tool,
 )
@@ -38,6 +39,8 @@ COMPONENTS = {
     "service-monitor": {"serviceMonitor": {"enabled": True}},
     "alerts": {"alerts": {"enabled": True}},
     "dashboard": {"dashboard": {"enabled": True}},
+    "host-network": {"hostNetwork": True, "port": 8443, "metricsPort": 8444},
+    "assigned-ids": {"podSecurityContext": dict.fromkeys(("runAsUser", "runAsGroup", "fsGroup"))},
 }
 TOGETHER = (
     "warn",
@@ -106,16 +109,55 @@ def test_a_supplied_certificate_gives_the_same_objects(programs, tmp_path):
     assert_same(charted(values), built)
 
 
-@pytest.mark.parametrize("components", [(), TOGETHER], ids=["base", "components"])
-def test_other_namespaces_give_the_same_objects(components):
-    moved = {"op": "replace", "path": "/spec/template/spec/containers/0/args/6"}
-    patch = json.dumps([moved | {"value": "--argocd-namespace=gitops"}])
-    overlay = kustomized(
-        *components,
-        namespace="platform",
-        patches=[{"target": {"kind": "Deployment"}, "patch": patch}],
-        transformers=["manifests/namespaces"],
-    )
+@pytest.mark.parametrize(
+    "components", [(), ("host-network", "public-entries", "discover-instances")], ids=len
+)
+def test_options_and_values_give_the_same_objects(components):
+    chosen = {"port": 9443, "previousPort": 10250, "metricsPort": 9090, "requestMemoryMiB": 512}
+    overlay = kustomized(*components, patches=[options(**chosen)], transformers=["manifests/options"])
+    chart = charted(values_for(components) | chosen)
+    assert_same(chart, overlay)
+
+    assert {"--listen=:9443", "--metrics-listen=:9090"} < set(container(chart)["args"])
+    ports = {port["name"]: port["containerPort"] for port in container(chart)["ports"]}
+    assert [ports[port["targetPort"]] for port in the("Service", chart)["spec"]["ports"]] == [9443, 9090]
+    rules = the("NetworkPolicy", chart)["spec"]["ingress"]
+    assert [[each["port"] for each in rule["ports"]] for rule in rules] == [[9443, 10250], [9090]]
+
+
+def patch_of_arguments(operation, index, value):
+    path = f"/spec/template/spec/containers/0/args/{index}"
+    return {
+        "target": {"kind": "Deployment"},
+        "patch": json.dumps([{"op": operation, "path": path, "value": value}]),
+    }
+
+
+def test_the_option_for_argo_cds_namespace_leaves_another_instances_flag():
+    patches = [
+        options(argocdNamespace="gitops"),
+        patch_of_arguments("add", "-", "--argocd-namespace=argocd-2"),
+    ]
+    overlay = kustomized(patches=patches, transformers=["manifests/argocd-namespace"])
+    assert [word.split("=")[1] for word in container(overlay)["args"] if "namespace" in word] == [
+        "gitops",
+        "argocd-2",
+    ]
+    assert {key[1] for key in overlay if key[0] == "Role"} == {"gitops", "appset-guard"}
+
+
+BY_OPTION = (options(argocdNamespace="gitops"), ["argocd-namespace", "namespaces"])
+AS_RELEASED = (patch_of_arguments("replace", 6, "--argocd-namespace=gitops"), ["namespaces"])
+
+
+@pytest.mark.parametrize(
+    ("components", "patch", "transformers"),
+    [((), *BY_OPTION), (TOGETHER, *BY_OPTION), ((), *AS_RELEASED)],
+    ids=["base", "components", "as-released"],
+)
+def test_other_namespaces_give_the_same_objects(components, patch, transformers):
+    folders = [f"manifests/{name}" for name in transformers]
+    overlay = kustomized(*components, namespace="platform", patches=[patch], transformers=folders)
     chart = charted(values_for(components) | {"argocd": {"namespaces": ["gitops"]}}, "platform", "guard")
     assert_same(chart, overlay)
     for entry in entries(chart):
@@ -133,6 +175,23 @@ def test_only_three_entries_fail_closed_and_only_in_enforce_mode():
 
 def test_private_entries_stay_on_when_the_value_is_absent():
     assert "--private-entries" in container(charted({"privateEntries": None}))["args"]
+
+
+def test_annotations_reach_both_configurations_and_may_take_back_the_opt_out():
+    opt_out = "admissions.enforcer/disabled"
+    for given, expected in (
+        ({"team": "platform"}, {"team": "platform", opt_out: "true"}),
+        ({opt_out: "false"}, {opt_out: "false"}),
+        ({opt_out: None}, {}),
+    ):
+        objects = charted({"webhookAnnotations": given})
+        for kind in ("Validating", "Mutating"):
+            assert the(f"{kind}WebhookConfiguration", objects)["metadata"]["annotations"] == expected
+
+
+def test_an_only_replica_on_the_hosts_network_stays_until_another_is_ready():
+    deployment = the("Deployment", charted(COMPONENTS["host-network"] | {"replicas": 1}))
+    assert deployment["spec"]["strategy"]["rollingUpdate"] == {"maxUnavailable": 0}
 
 
 def test_nothing_is_rendered_that_argo_cd_would_see_drift():
@@ -218,6 +277,14 @@ def test_the_remaining_values_reach_their_fields():
         ({"clientCertificates": {"ca": PEM + "-----BEGIN PRIVATE KEY-----"}}, "clientCertificates"),
         ({"clientCertificates": {"names": ["api"]}}, "needs clientCertificates.ca"),
         ({"networkPolicy": {"webhookFrom": [{"ipBlock": {"cidr": "192.0.2.1"}}]}}, "cidr"),
+        ({"port": 70000}, "port"),
+        ({"port": 8080}, "metricsPort must differ"),
+        ({"hostNetwork": True}, "the kubelet's"),
+        ({"hostNetwork": True, "port": 443}, "below 1024"),
+        (
+            {"hostNetwork": True, "port": 8443, "networkPolicy": {"egressTo": [{"podSelector": {}}]}},
+            "firewall",
+        ),
         ({"requestMemoryMiB": 1000}, "at least 1256Mi"),
         ({"resources": {"limits": {"memory": "0.25Gi"}}}, "at least 512Mi"),
     ],

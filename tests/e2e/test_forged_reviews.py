@@ -5,24 +5,22 @@ import http.client
 import json
 import re
 import ssl
-import threading
 import time
 import uuid
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing
 
 import pytest
 
-from guard import ROOT, total
+from guard import ROOT
+from installed import SETS, call_old_and_new_replicas, steady_traffic
 from installs import CHART, helm_template, tool, write_overlay
 from lab import wait_until
-from objects import ARGO, application_set, cluster_secret
+from objects import application_set, cluster_secret
 from samples import WAVE, config_map
 from self_managed import CONFIGURATIONS
 from stand_in import Controller
-from traffic import TRACER, ThroughApiServer, Traffic
+from traffic import TRACER
 
-SETS = f"{ARGO}/namespaces/argocd/applicationsets"
 PUBLIC = ("/validate", "/mutate", "/mutate/ignore-resource-updates")
 REFUSED = (403, "only the API server may send reviews\n")
 SECRET = r"private-[0-9a-f]{32}"
@@ -76,30 +74,6 @@ def wait_until_guarding(node):
 def controller(node):
     """Under a name of its own, since its Role outlasts the test."""
     return Controller(node.cluster, "argocd", f"{uuid.uuid4().hex[:8]}-applicationset-controller")
-
-
-@contextmanager
-def steady_traffic(node, fault):
-    """No write in it goes unchecked, and no guarded deletion is blocked."""
-    node.cluster.create(SETS, shop(0))
-    statuses, stopping = [], threading.Event()
-
-    def delete():
-        while not stopping.wait(0.05):
-            statuses.append(node.cluster.request("DELETE", f"{SETS}/shop?dryRun=All"))
-
-    deleter = threading.Thread(target=delete)
-    with Traffic(fault, ThroughApiServer(node.cluster, "argocd")) as traffic:
-        deleter.start()
-        try:
-            yield traffic
-            traffic.wait_for_verdicts()
-        finally:
-            stopping.set()
-            deleter.join()
-    assert (traffic.failed, traffic.wrong) == (0, 0), traffic.mishaps
-    assert statuses
-    assert [reply for status, reply in statuses if status != 200] == []
 
 
 @pytest.mark.parametrize("source", ["base", "chart"])
@@ -194,26 +168,10 @@ def test_applying_again_keeps_it_closed_with_no_drift(node, tmp_path, how):
 
 
 def test_a_rolling_upgrade_and_a_rollback_block_no_write(node):
-    def reviews_of(pod):
-        return total(pod.get("/metrics"), "appset_guard_reviews_total")
-
     def start_rollout(values):
         node.keeps_old_pods = True
         node.cluster.kubectl("apply", "-f", "-", stdin=helm_template(values).stdout)
-        wait_until("old and new replicas", lambda: len(node.ready) == 4)
-        before = {pod: reviews_of(pod) for pod in node.ready}
-
-        def all_were_called():
-            # The API server keeps 25 idle connections. More calls than that at once make it open others.
-            node.tunnel.delay = 0.2
-            with ThreadPoolExecutor(40) as pool:
-                path = f"{SETS}/shop?dryRun=All"
-                replies = list(pool.map(lambda _: node.cluster.request("DELETE", path), range(40)))
-            node.tunnel.delay = 0
-            assert [reply for status, reply in replies if status != 200] == []
-            return all(reviews_of(pod) > count for pod, count in before.items())
-
-        wait_until("calls to each", all_were_called)
+        call_old_and_new_replicas(node)
         assert not private_path(node, "argocd")
         node.keeps_old_pods = False
         node.settle()

@@ -7,54 +7,12 @@ import re
 import pytest
 
 from guard import ROOT, total
-from installs import CHART, charted, default_chart, helm_template, the, tool, write_overlay
+from installed import CONFIGURATIONS, SETS, apply, assert_it_guards, assert_no_drift, helm_install, refusal
+from installs import CHART, charted, default_chart, helm_template, the, write_overlay
 from lab import wait_until
-from objects import ARGO, cluster_secret
-from samples import QUIET, WAVE, application_set, config_map, cron_job, three_way_matrix
+from objects import cluster_secret
+from samples import WAVE, application_set, config_map, three_way_matrix
 from stand_in import Controller
-
-SETS = f"{ARGO}/namespaces/argocd/applicationsets"
-CONFIGURATIONS = "validatingwebhookconfiguration,mutatingwebhookconfiguration"
-
-
-def helm_install(node, flags="", namespace="appset-guard", release="appset-guard"):
-    node.shell(
-        f"{tool('helm')} upgrade --install {release} {CHART} -n {namespace} --create-namespace {flags}"
-    )
-    node.settle()
-
-
-def apply(node, folder):
-    assert node.shell(f"kubectl apply -k {folder}").stderr == ""
-    node.settle()
-
-
-def refusal(node, item):
-    plural = item["kind"].lower() + "s"
-    path = (
-        SETS
-        if plural == "applicationsets"
-        else f"/api/v1/namespaces/{item['metadata']['namespace']}/{plural}"
-    )
-    status, reply = node.cluster.request("POST", f"{path}?dryRun=All", item)
-    return reply["message"] if status == 403 else ""
-
-
-def assert_it_guards(node):
-    """Both configurations reach the webhook through its Service, and no right is missing."""
-    wait_until("a denial", lambda: "matrix" in refusal(node, application_set("argocd", three_way_matrix())))
-
-    def defaulted():
-        path = "/apis/batch/v1/namespaces/default/cronjobs?dryRun=All"
-        made = node.cluster.create(path, cron_job("default", {QUIET: "true"}))
-        return QUIET in json.dumps(made["spec"])
-
-    wait_until("a default", defaulted)
-    assert len(node.pods) == 2
-    for pod in node.pods:
-        wait_until(
-            "five watches", lambda pod=pod: total(pod.get("/metrics"), "appset_guard_watch_current") >= 5
-        )
 
 
 def complaints(node):
@@ -96,13 +54,6 @@ SETTINGS = may("list watch", "appprojects") | may(
 )
 ROLLOUT = may("get list watch", "deployments", "appset-guard")
 OWN_SECRET = may("create", "secrets") | may("get list watch update", "secrets", "appset-guard-certificates")
-
-
-def assert_no_drift(node, source):
-    """`source` is a command that prints the manifests. `kubectl diff` fails if an apply would change them."""
-    for flags in ("", "--server-side --force-conflicts --field-manager=argocd-controller"):
-        done = node.shell(f"{source} | kubectl diff {flags} -f -", check=False)
-        assert (done.returncode, done.stdout) == (0, ""), done.stderr
 
 
 def test_the_chart_installs_under_any_name_upgrades_and_uninstalls(node):

@@ -23,6 +23,11 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{ if ne (toString .Values.marks) "false" }}true{{ end }}
 {{- end }}
 
+{{- /* The defaults of values.yaml again, for the same reason. */ -}}
+{{- define "appset-guard.port" }}{{ .Values.port | default 10250 | int }}{{ end }}
+{{- define "appset-guard.previousPort" }}{{ .Values.previousPort | default 8443 | int }}{{ end }}
+{{- define "appset-guard.metricsPort" }}{{ .Values.metricsPort | default 8080 | int }}{{ end }}
+
 {{- /* The metadata of an object in the release's namespace. Takes (list $ NAME [LABELS]). */ -}}
 {{- define "appset-guard.metadata" -}}
 {{- $root := first . -}}

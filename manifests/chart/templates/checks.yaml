@@ -24,6 +24,25 @@
   {{- fail "clientCertificates.names needs clientCertificates.ca" }}
 {{- end }}
 
+{{- $port := include "appset-guard.port" . }}
+{{- $metricsPort := include "appset-guard.metricsPort" . }}
+{{- if has $metricsPort (list $port (include "appset-guard.previousPort" .)) }}
+  {{- fail "metricsPort must differ from port and previousPort" }}
+{{- end }}
+{{- if .Values.hostNetwork }}
+  {{- if has "10250" (list $port $metricsPort) }}
+    {{- fail "with hostNetwork, port 10250 is the kubelet's; set port and metricsPort to two that are free on the nodes, such as 8443 and 8444" }}
+  {{- end }}
+  {{- if or (lt (int $port) 1024) (lt (int $metricsPort) 1024) }}
+    {{- fail "with hostNetwork, a port below 1024 needs a privilege that the webhook does not have" }}
+  {{- end }}
+  {{- with .Values.networkPolicy }}
+    {{- if and .enabled (or .webhookFrom .metricsFrom .egressTo) }}
+      {{- fail "a NetworkPolicy does not restrict Pods with hostNetwork; move the peers of networkPolicy to the nodes' firewall" }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+
 {{- with dig "limits" "memory" "" (.Values.resources | default dict) }}
   {{- $limit := mulf (trimAll "MGi" .) (ternary 1024 1 (hasSuffix "Gi" .)) | int }}
   {{- $needed := add $.Values.requestMemoryMiB 256 }}

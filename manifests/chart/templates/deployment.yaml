@@ -1,4 +1,6 @@
 {{- $selfManaged := eq .Values.certificates.source "self-managed" -}}
+{{- $port := include "appset-guard.port" . -}}
+{{- $metricsPort := include "appset-guard.metricsPort" . -}}
 apiVersion: apps/v1
 kind: Deployment
 {{ include "appset-guard.metadata" (list $ "appset-guard") }}
@@ -8,7 +10,8 @@ spec:
     matchLabels: {{- include "appset-guard.selector" . | nindent 6 }}
   strategy:
     type: RollingUpdate
-    rollingUpdate: {maxUnavailable: 0}
+    {{- /* A node's port fits one replica, so with no node to spare an old one must go first. Never the only one. */}}
+    rollingUpdate: {maxUnavailable: {{ if and .Values.hostNetwork (gt (int .Values.replicas) 1) }}1{{ else }}0{{ end }}}
   template:
     metadata:
       labels: {{- merge (include "appset-guard.selector" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
@@ -17,6 +20,10 @@ spec:
       {{- end }}
     spec:
       serviceAccountName: appset-guard
+      {{- if .Values.hostNetwork }}
+      hostNetwork: true
+      dnsPolicy: ClusterFirstWithHostNet
+      {{- end }}
       terminationGracePeriodSeconds: 40
       topologySpreadConstraints:
         {{- range list "kubernetes.io/hostname" "topology.kubernetes.io/zone" }}
@@ -53,8 +60,8 @@ spec:
             - --tls-cert=/etc/appset-guard/tls/tls.crt
             - --tls-key=/etc/appset-guard/tls/tls.key
             {{- end }}
-            - --listen=:8443
-            - --metrics-listen=:8080
+            - --listen=:{{ $port }}
+            - --metrics-listen=:{{ $metricsPort }}
             - --policy=/etc/appset-guard/policy/policy.yaml
             - --request-memory-mib={{ int .Values.requestMemoryMiB }}
             {{- if include "appset-guard.privateEntries" . }}
@@ -81,8 +88,8 @@ spec:
             - {{ quote . }}
             {{- end }}
           ports:
-            - {name: https, containerPort: 8443}
-            - {name: metrics, containerPort: 8080}
+            - {name: https, containerPort: {{ $port }}}
+            - {name: metrics, containerPort: {{ $metricsPort }}}
           startupProbe:
             httpGet: {path: /healthz, port: metrics}
             periodSeconds: 2

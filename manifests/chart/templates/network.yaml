@@ -17,11 +17,14 @@ spec:
     matchLabels: {{- include "appset-guard.selector" $ | nindent 6 }}
   policyTypes: [Ingress, Egress]
   ingress:
-    - ports: [{protocol: TCP, port: 8443}]
+    {{- /* By number, since several network plugins ignore or widen a named port. */}}
+    - ports:
+        - {protocol: TCP, port: {{ include "appset-guard.port" $ }}}
+        - {protocol: TCP, port: {{ include "appset-guard.previousPort" $ }}}
       {{- with .webhookFrom }}
       from: {{- toYaml . | nindent 8 }}
       {{- end }}
-    - ports: [{protocol: TCP, port: 8080}]
+    - ports: [{protocol: TCP, port: {{ include "appset-guard.metricsPort" $ }}}]
       {{- with .metricsFrom }}
       from: {{- toYaml . | nindent 8 }}
       {{- end }}

@@ -7,9 +7,13 @@
 {{- range list "validating" "mutating" }}
   {{- $configuration := $.Files.Get (printf "files/webhooks/%s.yaml" .) | fromYaml }}
   {{- $_ := set $configuration.metadata "labels" (include "appset-guard.labels" $ | fromYaml) }}
+  {{- $annotations := $configuration.metadata.annotations }}
   {{- if eq $.Values.certificates.source "cert-manager" }}
-    {{- $certificate := printf "%s/appset-guard" $.Release.Namespace }}
-    {{- $_ := set $configuration.metadata "annotations" (dict "cert-manager.io/inject-ca-from" $certificate) }}
+    {{- $_ := set $annotations "cert-manager.io/inject-ca-from" (printf "%s/appset-guard" $.Release.Namespace) }}
+  {{- end }}
+  {{- range $key, $value := $.Values.webhookAnnotations }}
+    {{- $_ := set $annotations $key $value }}
+    {{- if kindIs "invalid" $value }}{{ $_ := unset $annotations $key }}{{ end }}
   {{- end }}
 
   {{- range $entry := $configuration.webhooks }}

@@ -7,6 +7,8 @@ apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
 metadata:
   name: appset-guard
+  # Otherwise AKS rewrites every namespaceSelector, and the next apply conflicts with it.
+  annotations: {admissions.enforcer/disabled: "true"}
 webhooks:
   - name: argocd.validate.appset-guard.io
     rules:
@@ -63,6 +65,7 @@ webhooks:
 
   - name: resources.validate.appset-guard.io
     # A list, because a wildcard would also catch leases, events and token reviews. Add your custom resources.
+    # It lacks persistentvolumes, because GKE Autopilot refuses a webhook that names them.
     rules:
       - apiGroups: [""]
         apiVersions: [v1]
@@ -71,7 +74,6 @@ webhooks:
           - limitranges
           - namespaces
           - persistentvolumeclaims
-          - persistentvolumes
           - resourcequotas
           - serviceaccounts
           - services
