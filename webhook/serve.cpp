@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <stdexcept>
+#include <utility>
 
 #include "files/io.hpp"
 #include "files/manifests.hpp"
@@ -126,10 +127,12 @@ void serve(const ServeOptions& options, std::string_view version) {
                      .find = [&](std::string_view path) { return entries->find(path); }});
   }
   if (!options.policy.empty()) {
-    reloaders.push_back({"policy",
-                         {options.policy},
-                         [&] { routes.set_policy(files::parse_file(options.policy, rules::parse_policy)); },
-                         metrics});
+    const auto load_policy = [&] {
+      auto policy = files::parse_file(options.policy, rules::parse_policy);
+      cluster_source->overrule_versions(policy.argocd_versions());
+      routes.set_policy(std::move(policy));
+    };
+    reloaders.push_back({"policy", {options.policy}, load_policy, metrics});
   }
 
   Server server(options.threads, {.memory_bytes = std::size_t{options.request_memory_mib} << 20}, metrics);

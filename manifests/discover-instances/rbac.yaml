@@ -10,6 +10,11 @@ rules:
     resources: [configmaps]
     resourceNames: [argocd-cm, argocd-cmd-params-cm]
     verbs: [list, watch]
+  # Its image shows the version of Argo CD.
+  - apiGroups: [apps]
+    resources: [deployments]
+    resourceNames: [argocd-applicationset-controller]
+    verbs: [get]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

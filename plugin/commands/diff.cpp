@@ -25,8 +25,9 @@ class Diff final : public Command {
 
   int run(Console& console) override {
     const auto now = input_.now();
+    const auto policy = policy_.load(expansion_.configuration(input_).policy);
+    expansion_.follow(policy);
     auto sides = earlier_.open(input_, expansion_, console);
-    const auto policy = policy_.load(sides.after->configuration.policy);
     const auto report =
         repository::compare({*sides.before->expander, std::move(sides.files.before), sides.earlier_paths},
                             {*sides.after->expander, std::move(sides.files.after), input_.paths()},

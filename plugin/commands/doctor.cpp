@@ -11,6 +11,7 @@
 #include "plugin/commands/guard/inquiry.hpp"
 #include "plugin/commands/options/policy_option.hpp"
 #include "plugin/report/findings.hpp"
+#include "plugin/report/versions.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
@@ -75,6 +76,8 @@ class Doctor final : public Command {
     const auto findings = found.findings();
     const auto fixes = found.fixes();
     if (output_ == "text") print_findings(console, findings);
+    for (const auto& [ns, version] : found.argocd_versions)
+      console.print_note("Argo CD " + describe(version, ns));
     if (webhook) console.print_note("webhook: " + summarize(*webhook));
     print_summary(console, found, count_findings(findings), fixes.size());
     if (fix_) fix(fixes, policy, console);
@@ -83,7 +86,8 @@ class Doctor final : public Command {
                                 {"unchecked", Value::list_of(found.unchecked)},
                                 {"unread", Value::list_of(found.unread)},
                                 {"objects", found.examined.size()},
-                                {"fixes", as_json(fixes)}});
+                                {"fixes", as_json(fixes)},
+                                {"argocd", versions_as_json(found.argocd_versions)}});
       if (webhook) report.set("webhook", guard::as_json(*webhook));
       console.out << to_pretty_json(report);
     }

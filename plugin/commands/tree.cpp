@@ -74,7 +74,7 @@ class Tree final : public Command {
     if (!name_.empty() && roots_in(loaded.world).empty()) throw UsageError(nothing_in(loaded.world));
     if (watch_) {
       // The watches list everything again, so the first listing is freed.
-      LiveWorld live(input_.client(), scope_of_watches(loaded.world));
+      LiveWorld live(input_.client(), scope_of_watches(loaded.world), loaded.world);
       loaded = Loaded();
       return watch(live, console);
     }

@@ -3,11 +3,13 @@
 #include <optional>
 #include <ostream>
 #include <sstream>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include "document/write.hpp"
 #include "files/write.hpp"
+#include "model/version_records.hpp"
 #include "plugin/commands/command.hpp"
 #include "plugin/commands/options/expansion_options.hpp"
 #include "plugin/commands/options/input.hpp"
@@ -32,7 +34,8 @@ void refresh_world(Loaded& loaded) {
   objects.reserve(loaded.manifests.size());
   for (const auto& manifest : loaded.manifests) objects.push_back(manifest.object);
   if (loaded.world.origin() == model::World::Origin::files) {
-    loaded.world = model::World::from_files(objects);
+    const auto former = std::exchange(loaded.world, model::World::from_files(objects));
+    copy_versions(former, loaded.world);
     mark_uncertain(loaded);
   } else {
     for (const auto& object : objects) loaded.world.put(object);
@@ -72,6 +75,7 @@ class Validate final : public Command {
     if (!input_.from_files()) expansion_.run_no_tools();
     const auto configuration = expansion_.configuration(input_);
     const auto policy = policy_.load(configuration.policy);
+    expansion_.follow(policy);
     const auto baseline = load_baseline(configuration);
     const repository::Selection selection(only_, input_.paths(), configuration);
     if (!new_baseline_.empty()) repository::Baseline::expect_replaceable(new_baseline_);
@@ -88,6 +92,10 @@ class Validate final : public Command {
       const auto expansion = input_.from_files()
                                  ? workspace->expand(input_, loaded, repository::Builds::all)
                                  : repository::Expansion{.files = {.manifests = loaded.manifests}};
+      // What no installation deploys is judged by the versions of them all.
+      for (const auto& record : workspace->configuration.common.versions) loaded.world.put(record);
+      for (const auto& installation : expansion.installations)
+        copy_versions(installation.world, loaded.world);
       auto report =
           repository::validate({expansion, *workspace->expander}, loaded.world, policy, selection, baseline);
       report.unread = loaded.gaps;

@@ -49,8 +49,10 @@ EVERYWHERE = (
     | may("patch", "applications")
 )
 BUNDLES = may("get list watch patch", CONFIGURATIONS.replace(",", "s ") + "s", "appset-guard")
-SETTINGS = may("list watch", "appprojects") | may(
-    "list watch", "configmaps", "argocd-cm argocd-cmd-params-cm"
+SETTINGS = (
+    may("list watch", "appprojects")
+    | may("list watch", "configmaps", "argocd-cm argocd-cmd-params-cm")
+    | may("get", "deployments", "argocd-applicationset-controller")
 )
 ROLLOUT = may("get list watch", "deployments", "appset-guard")
 OWN_SECRET = may("create", "secrets") | may("get list watch update", "secrets", "appset-guard-certificates")

@@ -121,7 +121,7 @@ TEST_F(ConfigurationFile, AnInstallationAddsToWhatIsCommonAndOverrulesIt) {
   const auto edge = load(every_field).installations.at(0);
   EXPECT_EQ(edge.entry_points.at(0).path, "chart");
   EXPECT_THAT(edge.entry_points.at(0).value_files, ElementsAre("chart/edge.yaml"));
-  EXPECT_EQ(edge.argocd_version, "v2.10.1");
+  EXPECT_EQ(model::installation_in(model::World::from_files(edge.versions), "edge").version.text(), "2.10.1");
   EXPECT_FALSE(edge.clusters_are_complete);
   const auto world = model::World::from_files(edge.objects);
   EXPECT_THAT(cluster_names(world, "edge"), ElementsAre("dumped", "arn:aws:eks/Prod", "edge"));
@@ -261,7 +261,7 @@ configs:
   clusterCredentials:
     prod: {server: "https://prod", labels: {env: prod}, config: {bearerToken: hunter2}}
 )"),
-                                                "argocd");
+                                                "argocd", "");
   const auto world = model::World::from_files(objects);
   const auto argo = model::installation_in(world, "gitops");
   EXPECT_EQ(argo.settings->root()["data"],
@@ -277,7 +277,7 @@ configs:
 
 TEST(ChartValues, MayLeaveTheConfigMapsToSomethingElse) {
   const auto values = document::read_yaml("configs: {cm: {create: false}, params: {create: false}}");
-  EXPECT_TRUE(settings_in_chart_values(values, "argocd").empty());
+  EXPECT_TRUE(settings_in_chart_values(values, "argocd", "").empty());
 }
 
 }  // namespace

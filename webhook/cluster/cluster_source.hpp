@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "deletion/memory.hpp"
+#include "model/version_records.hpp"
 #include "model/world.hpp"
 #include "webhook/admission/decision.hpp"
 #include "webhook/admission/review.hpp"
@@ -19,12 +20,14 @@ class ClusterSource {
   /// The World in the result outlives the request.
   virtual WorldView view() const = 0;
   virtual bool ready() const { return true; }
+  /// Takes the policy's versions of Argo CD, in place of those of an earlier policy.
+  virtual void overrule_versions(const model::VersionsByNamespace& /*versions*/) {}
   /// Called with every decision on a request that is not a dry run.
   virtual void report(const Review& /*review*/, const Decision& /*decision*/) {}
   virtual void report_hold(const deletion::Hold& /*hold*/) {}
 };
 
-/// A World that never changes, or none at all.
+/// A World whose objects never change, or none at all.
 class FixedClusterSource final : public ClusterSource {
  public:
   FixedClusterSource() = default;
@@ -32,6 +35,9 @@ class FixedClusterSource final : public ClusterSource {
 
   WorldView view() const override {
     return world_ ? WorldView{&*world_} : WorldView{nullptr, "the webhook was started with no cluster"};
+  }
+  void overrule_versions(const model::VersionsByNamespace& versions) override {
+    if (world_) set_versions(*world_, model::Evidence::policy, versions);
   }
 
  private:

@@ -38,6 +38,8 @@ constexpr Kept kept_fields[] = {
 
     {"ApplicationSet", "spec"},
     {"ApplicationSet", "status.conditions"},
+    {"ApplicationSet", "status.health.status"},
+    {"ApplicationSet", "status.resourcesCount"},
     {"ApplicationSet", "status.applicationStatus.application"},
     {"ApplicationSet", "status.applicationStatus.status"},
     {"ApplicationSet", "status.applicationStatus.step"},

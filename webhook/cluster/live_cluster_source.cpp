@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "deletion/refusal.hpp"
+#include "model/version_records.hpp"
 #include "webhook/cluster/kept_fields.hpp"
 #include "webhook/telemetry/log.hpp"
 #include "webhook/telemetry/warning_event.hpp"
@@ -15,7 +16,7 @@ LiveClusterSource::LiveClusterSource(kube::Config config, Options options, Metri
       client_(std::move(config)),
       events_(client_, [this](std::string_view result) { metrics_.count_event(result); }),
       cache_(client_, world_,
-             {.argo_namespaces = std::move(options.argo_namespaces),
+             {.argo_namespaces = options.argo_namespaces,
               .fields = needed_fields,
               .trim = drop_unneeded,
               .on_change =
@@ -23,12 +24,17 @@ LiveClusterSource::LiveClusterSource(kube::Config config, Options options, Metri
                     if (notify) notify(change, world_);
                   },
               .on_sync = [this](const kube::FeedStatus& status) { report_sync(status); },
-              .on_fresh = [this](bool fresh) { report_fresh(fresh); }}) {}
+              .on_fresh = [this](bool fresh) { report_fresh(fresh); }}),
+      versions_(client_, world_, cache_, std::move(options.argo_namespaces)) {}
 
 WorldView LiveClusterSource::view() const {
   if (cache_.fresh()) return {.world = &world_, .lacks_application_crd = lacks_application_crd_};
   return {nullptr, cache_.settled() ? "the webhook's view of the cluster is stale"
                                     : "the webhook is still listing the cluster's objects"};
+}
+
+void LiveClusterSource::overrule_versions(const model::VersionsByNamespace& versions) {
+  set_versions(world_, model::Evidence::policy, versions);
 }
 
 void LiveClusterSource::report(const Review& review, const Decision& decision) {

@@ -10,6 +10,7 @@
 #include "model/world.hpp"
 #include "webhook/admission/answer.hpp"
 #include "webhook/cluster/cluster_source.hpp"
+#include "webhook/cluster/version_poller.hpp"
 #include "webhook/telemetry/event_sender.hpp"
 #include "webhook/telemetry/live_metrics.hpp"
 
@@ -31,7 +32,8 @@ class LiveClusterSource final : public ClusterSource {
 
   WorldView view() const override;
   /// Stays true while the API server is away, because objects can still be judged without the others.
-  bool ready() const override { return cache_.settled(); }
+  bool ready() const override { return versions_.settled(); }
+  void overrule_versions(const model::VersionsByNamespace& versions) override;
   void report(const Review& review, const Decision& decision) override;
   void report_hold(const deletion::Hold& hold) override;
 
@@ -50,6 +52,7 @@ class LiveClusterSource final : public ClusterSource {
   model::World world_{model::World::Origin::cluster};
   EventSender events_;
   kube::InformerCache cache_;
+  VersionPoller versions_;
 };
 
 }  // namespace appset::webhook

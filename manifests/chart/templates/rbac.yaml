@@ -18,6 +18,11 @@ kind: ServiceAccount
     resources: [configmaps]
     resourceNames: [argocd-cm, argocd-cmd-params-cm]
     verbs: [list, watch]
+  # Its image shows the version of Argo CD.
+  - apiGroups: [apps]
+    resources: [deployments]
+    resourceNames: [argocd-applicationset-controller]
+    verbs: [get]
 {{- end }}
 
 {{- if .Values.argocd.readClusterSecrets }}

@@ -6,6 +6,8 @@
 #include "files/manifests.hpp"
 #include "kube/listing.hpp"
 #include "model/keys.hpp"
+#include "model/version_records.hpp"
+#include "plugin/commands/options/input.hpp"
 #include "plugin/report/skipped.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
@@ -94,6 +96,7 @@ churn::Heading StartingState::heading(text::Time started) const {
     for (const auto& object : world.all(role, role == Role::application ? "" : argo.ns))
       made.argo_objects.push_back(slim(*object));
   }
+  if (!argo.version.is_assumed()) made.argocd_version = argo.version;
   return made;
 }
 
@@ -104,6 +107,8 @@ void StartingStateOptions::declare(Flags& flags) {
   scripts_.declare(flags);
   flags.section("Argo CD");
   flags.option("--argocd-namespace", argo_namespace_, "NAME", "Where it is installed, if there are several");
+  flags.option("--argocd-version", argo_version_, "X.Y[.Z]",
+               "Its version, in place of the one that is found");
   flags.option("--argocd-context", argo_context_, "NAME", "Its context, if it runs on another cluster");
   flags.option("--argocd-kubeconfig", argo_kubeconfig_, "FILE", "Its kubeconfig, if that is another");
   flags.option("--destination", destination_, "CLUSTER", "Its name or server URL for the watched cluster");
@@ -113,7 +118,9 @@ void StartingStateOptions::declare(Flags& flags) {
 
 void StartingStateOptions::complete(StartingState& start, const std::string& argo_namespace,
                                     const std::string& server) const {
-  const auto& world = start.world;
+  auto& world = start.world;
+  if (!argo_version_.empty())
+    world.put(version_record(model::Evidence::flag, parse_argocd_version("--argocd-version", argo_version_)));
   auto ns = argo_namespace_.empty() ? argo_namespace : argo_namespace_;
   if (ns.empty()) ns = instance_namespace(world);
   start.argo = model::installation_in(world, ns);
@@ -140,6 +147,8 @@ StartingState StartingStateOptions::from_files(const Console& console,
   }
   StartingState start{
       .world = model::World::from_files(known), .existing = std::move(existing), .gaps = recorded.gaps};
+  if (recorded.argocd_version)
+    start.world.put(version_record(model::Evidence::recording, *recorded.argocd_version));
   complete(start, recorded.argo_namespace, recorded.server);
   return start;
 }

@@ -54,6 +54,7 @@ class StartingStateOptions {
   std::vector<std::string> paths_;
   std::string with_;
   std::string argo_namespace_;
+  std::string argo_version_;
   std::string argo_context_;
   std::string argo_kubeconfig_;
   std::string destination_;

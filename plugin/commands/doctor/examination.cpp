@@ -7,6 +7,7 @@
 #include "files/parallel.hpp"
 #include "model/installation.hpp"
 #include "model/steps.hpp"
+#include "model/version_records.hpp"
 #include "plugin/report/skipped.hpp"
 #include "repository/validation/broken_documents.hpp"
 #include "rollout/reading.hpp"
@@ -73,13 +74,15 @@ std::vector<doctor::Fix> Examination::fixes() const {
 
 Examination examine(RolloutInput& input, const policy::Policy& policy,
                     const std::vector<std::string>& gone_clusters, Console& console) {
-  const auto& loaded = input.load(console);
+  auto& loaded = input.load(console);
+  set_versions(loaded.world, model::Evidence::policy, policy.argocd_versions());
   const auto shared = input.options();
   const doctor::Options options{shared.now, shared.patience, gone_clusters, shared.commands};
   const auto render = [&](const model::Object& set) { return input.renderer().render(set, loaded.world); };
   const rules::GeneratedNames names(loaded.world.all(Role::application_set));
   const rules::Context context{loaded.world, policy, false, render, &names};
   Examination result{.examined = whole_installation(loaded, input.input()), .unread = loaded.gaps};
+  result.argocd_versions = versions_in(loaded.world);
 
   std::vector<doctor::Report> reports(result.examined.size());
   std::vector<rules::Verdict> verdicts(result.examined.size());

@@ -16,6 +16,7 @@ struct Examination {
   std::vector<doctor::Diagnosis> diagnoses;
   std::vector<std::string> unchecked;
   std::vector<std::string> unread;
+  model::VersionsByNamespace argocd_versions{};
 
   std::vector<rules::Finding> findings() const;
   std::vector<doctor::Fix> fixes() const;

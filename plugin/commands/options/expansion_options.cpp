@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "kube/discovery.hpp"
+#include "model/version_records.hpp"
+#include "plugin/commands/options/policy_option.hpp"
 #include "plugin/report/progress.hpp"
 #include "text/strings.hpp"
 
@@ -61,6 +63,20 @@ repository::Configuration ExpansionOptions::configuration(const Input& input) co
   return {};
 }
 
+void ExpansionOptions::add_versions(repository::Configuration& configuration, const Input& input) const {
+  const auto add = [&](model::Evidence evidence, const model::VersionRange& version,
+                       std::string_view ns = {}) {
+    const auto record = version_record(evidence, version, ns);
+    configuration.common.versions.push_back(record);
+    for (auto& installation : configuration.installations) installation.versions.push_back(record);
+  };
+  if (upgrade_) add(model::Evidence::upgrade, *upgrade_);
+  if (const auto version = input.argocd_version()) add(model::Evidence::flag, *version);
+  const auto of_policy =
+      policy_versions_ ? *policy_versions_ : PolicyOption().load(configuration.policy).argocd_versions();
+  for (const auto& [ns, version] : of_policy) add(model::Evidence::policy, version, ns);
+}
+
 std::unique_ptr<Workspace> ExpansionOptions::open(
     const Input& input, const Loaded& loaded, const Console& console,
     std::optional<repository::BaseRevision> checkout_revision) const {
@@ -68,10 +84,7 @@ std::unique_ptr<Workspace> ExpansionOptions::open(
   auto workspace = std::make_unique<Workspace>();
   auto& [its_configuration, renderer, charts, builder, expander] = *workspace;
   its_configuration = configuration(input);
-  if (const auto version = argocd_version_ ? argocd_version_ : input.argocd_version()) {
-    its_configuration.common.argocd_version = version->text();
-    for (auto& installation : its_configuration.installations) installation.argocd_version = version->text();
-  }
+  add_versions(its_configuration, input);
   renderer = generators.open(input, loaded, console, std::move(checkout_revision), its_configuration);
   charts = std::make_unique<repository::Charts>(
       repository::Charts::Settings{.locations = generators.locations(),
@@ -83,7 +96,6 @@ std::unique_ptr<Workspace> ExpansionOptions::open(
     settings.api_versions.emplace_back(version);
   settings.print_note = print_note;
   settings.settings_are_complete = input.uses_cluster() || loaded.is_dump || !input.names_a_directory();
-  settings.argocd_version = its_configuration.common.argocd_version;
   if (input.uses_cluster() && !no_build_) describe_cluster(settings, input.client(), console);
   builder = std::make_unique<repository::Builder>(*renderer.repositories, *charts, std::move(settings));
   expander = std::make_unique<repository::Expander>(*renderer.repositories, *builder, its_configuration,

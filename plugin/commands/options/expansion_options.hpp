@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "plugin/commands/options/generator_options.hpp"
+#include "policy/policy.hpp"
 #include "repository/expansion/expander.hpp"
 
 namespace appset::plugin {
@@ -38,16 +39,21 @@ class ExpansionOptions {
 
   /// As --no-build.
   void run_no_tools() { no_build_ = true; }
-  /// Overrules --argocd-version, for one side of a comparison.
-  void follow(const model::VersionRange& version) { argocd_version_ = version; }
+  /// Takes the versions of Argo CD from this policy, and not from the one that the configuration names.
+  void follow(const policy::Policy& policy) { policy_versions_ = policy.argocd_versions(); }
+  /// For the later side of a comparison.
+  void suppose_upgrade(const model::VersionRange& version) { upgrade_ = version; }
 
   GeneratorOptions generators;
 
  private:
+  void add_versions(repository::Configuration& configuration, const Input& input) const;
+
   std::string configuration_file_;
   std::string kube_version_;
   std::string api_versions_;
-  std::optional<model::VersionRange> argocd_version_;
+  std::optional<model::VersionsByNamespace> policy_versions_;
+  std::optional<model::VersionRange> upgrade_;
   bool no_build_ = false;
 };
 

@@ -7,6 +7,7 @@
 #include "files/io.hpp"
 #include "kube/listing.hpp"
 #include "model/secret_source.hpp"
+#include "model/version_records.hpp"
 #include "plugin/report/skipped.hpp"
 #include "repository/expansion/installation_world.hpp"
 #include "text/unicode.hpp"
@@ -71,7 +72,7 @@ void Input::declare(Flags& flags) {
   flags.flag("--live", live_, "Lay the files over the cluster's objects, as if they were applied");
   flags.option("--now", now_, "TIME", "The time to judge by, in RFC 3339");
   flags.option("--argocd-version", argocd_version_, "X.Y[.Z]",
-               "The Argo CD to follow, if the input does not show it");
+               "The Argo CD to follow, in place of the version that is found");
   cluster_.declare(flags);
 }
 
@@ -96,7 +97,7 @@ Loaded Input::with_world(files::Manifests files, Console& console) const {
   loaded.skipped = std::move(files.skipped);
   mark_uncertain(loaded);
   loaded.broken = std::move(files.broken);
-  if (const auto version = argocd_version()) loaded.world.put(version_record(*version));
+  overrule_version(loaded.world);
   return loaded;
 }
 
@@ -107,7 +108,7 @@ Loaded Input::load_cluster(Console& console, DefaultScope default_scope) const {
   const bool has_other_kinds =
       default_scope == DefaultScope::all_kinds && kube::list_other_kinds(client(), ns, listing);
   if (listing.sets_unreadable && !has_other_kinds) throw kube::Error(*listing.sets_unreadable);
-  if (const auto version = argocd_version()) listing.world.put(version_record(*version));
+  overrule_version(listing.world);
   return loaded_from(std::move(listing), console);
 }
 
@@ -130,6 +131,10 @@ std::string Input::fallback_namespace() const {
 std::optional<model::VersionRange> Input::argocd_version() const {
   if (argocd_version_.empty()) return std::nullopt;
   return parse_argocd_version("--argocd-version", argocd_version_);
+}
+
+void Input::overrule_version(model::World& world) const {
+  if (const auto version = argocd_version()) world.put(version_record(model::Evidence::flag, *version));
 }
 
 text::Time Input::now() const {

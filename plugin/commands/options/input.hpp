@@ -71,6 +71,8 @@ class Input {
   std::string fallback_namespace() const;
   /// That of --argocd-version. Throws if it is malformed.
   std::optional<model::VersionRange> argocd_version() const;
+  /// Records that in a World. Those that `load` gives have it.
+  void overrule_version(model::World& world) const;
   /// The clock, or `--now`.
   text::Time now() const;
 

@@ -18,8 +18,8 @@ void RolloutInput::declare(Flags& flags) {
   input_.declare(flags);
 }
 
-const Loaded& RolloutInput::load(Console& console) {
-  const auto& loaded = loaded_.emplace(input_.load(console));
+Loaded& RolloutInput::load(Console& console) {
+  auto& loaded = loaded_.emplace(input_.load(console));
   renderer_ = generators_.open(input_, loaded, console);
   return loaded;
 }

@@ -20,7 +20,7 @@ class RolloutInput {
   virtual void declare(Flags& flags);
 
   /// Call this before the methods below. The result is valid until the next load.
-  const Loaded& load(Console& console);
+  Loaded& load(Console& console);
 
   const Input& input() const { return input_; }
   const Renderer& renderer() const { return renderer_; }

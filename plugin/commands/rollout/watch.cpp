@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "model/installation.hpp"
+#include "model/version_records.hpp"
 #include "text/unicode.hpp"
 
 namespace appset::plugin {
@@ -19,7 +20,9 @@ RolloutWatch::RolloutWatch(RolloutTarget& target, Console& console)
              {.ns = target.set()->ns(),
               .argo_namespaces = {model::installation_for(target.world(), target.set()->ns()).ns},
               .on_change = [this](const kube::Change& change) { note(change); },
-              .on_sync = [this](const kube::FeedStatus& status) { note(status); }}) {}
+              .on_sync = [this](const kube::FeedStatus& status) { note(status); }}) {
+  copy_versions(target.world(), world_);
+}
 
 void RolloutWatch::note(const kube::Change& change) {
   const auto& [before, after] = change;

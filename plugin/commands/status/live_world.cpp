@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "model/version_records.hpp"
 #include "plugin/commands/status/resources.hpp"
 
 namespace appset::plugin {
@@ -18,8 +19,10 @@ constexpr std::size_t most_watches = 200;
 
 }  // namespace
 
-LiveWorld::LiveWorld(kube::Client& client, kube::InformerCache::Options options)
-    : discovery_(client), watches_(client), cache_(client, world_, reporting(std::move(options))) {}
+LiveWorld::LiveWorld(kube::Client& client, kube::InformerCache::Options options, const model::World& listed)
+    : discovery_(client), watches_(client), cache_(client, world_, reporting(std::move(options))) {
+  copy_versions(listed, world_);
+}
 
 kube::InformerCache::Options LiveWorld::reporting(kube::InformerCache::Options options) {
   options.on_change = [this](const kube::Change&) { changed_ = true; };

@@ -20,7 +20,8 @@ namespace appset::plugin {
 /// A World that watches keep in step: Argo CD's objects, and the resources that trees turn out to need.
 class LiveWorld {
  public:
-  LiveWorld(kube::Client& client, kube::InformerCache::Options options);
+  /// `listed` gives the versions of Argo CD, which no watch shows.
+  LiveWorld(kube::Client& client, kube::InformerCache::Options options, const model::World& listed);
 
   const model::World& world() const { return world_; }
 

@@ -7,6 +7,8 @@
 
 #include "kube/discovery.hpp"
 #include "kube/feeds.hpp"
+#include "kube/versions.hpp"
+#include "model/version_records.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
@@ -86,6 +88,7 @@ model::World read_settings(kube::Client& client, const std::string& ns, const Co
 NamedObjects from_cluster(const std::vector<Wanted>& wanted, kube::Client& client, const std::string& ns,
                           const Console& console) {
   NamedObjects named{{}, read_settings(client, ns, console)};
+  kube::find_versions(client, named.world, argo_namespaces(named.world));
   kube::Discovery discovery(client);
   for (const auto& each : wanted) {
     const auto resource = discovery.resolve(each.type);
@@ -112,7 +115,11 @@ NamedObjects select_objects(std::span<const std::string> words, const Input& inp
   const auto wanted = parse_words(words);
   if (input.from_files())
     return from_manifests(wanted, input.load(console), input.uses_cluster() ? "" : input.scope());
-  if (!wanted.empty()) return from_cluster(wanted, input.client(), input.scope(), console);
+  if (!wanted.empty()) {
+    auto named = from_cluster(wanted, input.client(), input.scope(), console);
+    input.overrule_version(named.world);
+    return named;
+  }
   auto loaded = input.load(console);
   auto objects = loaded.world.all(Role::application_set, input.scope());
   for (auto& application : loaded.world.all(Role::application, input.scope()))

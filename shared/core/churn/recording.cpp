@@ -13,6 +13,7 @@
 #include "document/read.hpp"
 #include "document/write.hpp"
 #include "model/keys.hpp"
+#include "model/version_records.hpp"
 #include "redact/redactor.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
@@ -34,7 +35,8 @@ Heading heading_from(const Value& root) {
   Heading heading{.started = *started,
                   .server = document::expect_string(root["server"]),
                   .argo_namespace = document::expect_string(root["argocdNamespace"]),
-                  .gaps = document::expect_strings(root["gaps"])};
+                  .gaps = document::expect_strings(root["gaps"]),
+                  .argocd_version = model::version_from(root["argocdVersion"])};
   for (const auto& object : document::expect_list(root["argocd"]))
     heading.argo_objects.push_back(std::make_shared<model::Object>(object));
   return heading;
@@ -81,13 +83,15 @@ void number_masks(Value& masked, const Value& original, const std::string& field
 std::string to_line(const Heading& heading) {
   auto objects = Value::list();
   for (const auto& object : heading.argo_objects) objects.append(object->root());
-  return to_json(Value::map({{"apiVersion", document::format_version},
-                             {"kind", heading_kind},
-                             {"startedAt", text::format_time(heading.started)},
-                             {"server", heading.server},
-                             {"argocdNamespace", heading.argo_namespace},
-                             {"gaps", Value::list_of(heading.gaps)},
-                             {"argocd", std::move(objects)}})) +
+  return to_json(Value::map(
+             {{"apiVersion", document::format_version},
+              {"kind", heading_kind},
+              {"startedAt", text::format_time(heading.started)},
+              {"server", heading.server},
+              {"argocdNamespace", heading.argo_namespace},
+              {"argocdVersion", heading.argocd_version ? to_value(*heading.argocd_version) : Value()},
+              {"gaps", Value::list_of(heading.gaps)},
+              {"argocd", std::move(objects)}})) +
          "\n";
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "churn/event.hpp"
+#include "model/version.hpp"
 #include "text/time.hpp"
 
 // A recording is a heading and then watch events, a JSON value each. kubectl's output is the same without the
@@ -22,6 +23,7 @@ struct Heading {
   std::vector<model::ObjectPtr> argo_objects{};
   /// What could not be watched or read, a line each.
   std::vector<std::string> gaps{};
+  std::optional<model::VersionRange> argocd_version{};
 };
 
 /// Each gives one line of a recording, with its newline.

@@ -9,7 +9,6 @@
 #include "document/patch.hpp"
 #include "document/read.hpp"
 #include "model/customizations.hpp"
-#include "model/differences.hpp"
 #include "model/glob.hpp"
 #include "text/numbers.hpp"
 #include "text/strings.hpp"
@@ -80,11 +79,6 @@ std::optional<Field> key_of_jq_path(std::string_view expression) {
   return field;
 }
 
-bool has(const model::Installation& argo, model::Since since) {
-  return support(model::labelled_version(argo.settings).value_or(model::default_version()), since) !=
-         model::Support::no;
-}
-
 }  // namespace
 
 Settings::Settings(const model::Installation& argo, std::string server)
@@ -102,7 +96,19 @@ Settings::Settings(const model::Installation& argo, std::string server)
     const auto enabled = text::parse_bool(written);
     if (!enabled) refuse(model::ignoring_switch, text::quote(written) + " is not a boolean");
     if (!*enabled) why_off_ = fmt::format("{} is false", model::ignoring_switch);
+  } else if (!has(argo, model::since::ignores_updates_by_default)) {
+    why_off_ = fmt::format("Argo CD {} needs {} to be true", argo.version.text(), model::ignoring_switch);
   }
+}
+
+bool Settings::has(const model::Installation& argo, const model::Since& since) {
+  const auto answer = support(argo.version, since);
+  const auto doubt = fmt::format(
+      "the releases of Argo CD {} have different defaults, and the newest is followed; say which with "
+      "--argocd-version",
+      argo.version.text());
+  if (answer == model::Support::unknown && !text::is_one_of(doubt, doubts_)) doubts_.push_back(doubt);
+  return answer != model::Support::no;
 }
 
 void Settings::read_removals(const model::Installation& argo) {

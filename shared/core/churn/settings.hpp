@@ -9,6 +9,7 @@
 
 #include "churn/fields.hpp"
 #include "jq/deletion.hpp"
+#include "model/differences.hpp"
 #include "model/installation.hpp"
 
 namespace appset::churn {
@@ -62,6 +63,7 @@ class Settings {
     bool keys_only = true;
   };
 
+  bool has(const model::Installation& argo, const model::Since& since);
   void read_removals(const model::Installation& argo);
   void add_pointer(std::string_view target, const std::string& pointer);
   void add_jq_path(std::string_view target, const std::string& key, const std::string& expression);

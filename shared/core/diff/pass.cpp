@@ -29,9 +29,11 @@ bool runs_progressive_syncs(const model::Object& set, const model::World& world,
   // The controller may have been given the flag on its command line, and then only `applicationStatus` shows
   // it.
   const auto live = world.find(set.key());
-  if (live && !live->status()["applicationStatus"].items().empty()) return true;
-  return installation.flag("applicationsetcontroller.enable.progressive.syncs")
-      .value_or(!installation.parameters_are_complete);
+  const auto flag = installation.flag("applicationsetcontroller.enable.progressive.syncs");
+  if (live && !live->status()["applicationStatus"].items().empty())
+    return flag != false ||
+           !surely_lacks(installation.version, model::since::clears_entries_when_switched_off);
+  return flag.value_or(!installation.parameters_are_complete);
 }
 
 std::string why_invalid(const model::Object& written, const render::Application& generated,
@@ -108,8 +110,8 @@ std::vector<Wanted> wanted_by(const model::Object& set, const render::Result& re
                               const model::World& world) {
   Destinations destinations(world);
   const bool progressive = runs_progressive_syncs(set, world, destinations.installation(set.ns()));
-  const auto version = model::version_for(world, set.ns());
-  const auto has = [&](model::Since since) { return support(version, since) != model::Support::no; };
+  const auto& version = destinations.installation(set.ns()).version;
+  const auto has = [&](const model::Since& since) { return !surely_lacks(version, since); };
   const bool drops_automated = progressive && !has(model::since::keeps_automated_under_rollout);
   const auto owners = Value::list({Value::map({{"apiVersion", "argoproj.io/v1alpha1"},
                                                {"kind", set.kind()},

@@ -218,12 +218,13 @@ std::vector<ResourceChange> created_resources(const TargetState& state, const re
 }
 
 std::vector<ResourceChange> deleted_resources(const TargetState& state, const Loss& loss,
+                                              const model::VersionRange& version,
                                               const redact::Redactor& redactor) {
   std::vector<ResourceChange> changes;
   changes.reserve(state.resources.size());
   for (const auto& target : state.resources) {
     const auto reason = loss.workloads == Workloads::destroyed
-                            ? why_spared(target.object(), *state.application)
+                            ? why_spared(target.object(), *state.application, version)
                             : "it outlives the Application";
     changes.push_back(change_of(target, reason.empty() ? Kind::pruned : Kind::left,
                                 show(content_of(target), {}, {}, redactor), reason));
@@ -231,9 +232,10 @@ std::vector<ResourceChange> deleted_resources(const TargetState& state, const Lo
   return by_kind(std::move(changes));
 }
 
-std::string_view why_spared(const model::Object& resource, const model::Object& application) {
+std::string_view why_spared(const model::Object& resource, const model::Object& application,
+                            const model::VersionRange& version) {
   if (sync::is_crd(resource)) return "a CustomResourceDefinition is never deleted";
-  if (sync::option_value(application, resource, "Delete") == "false") return "Delete=false keeps it";
+  if (sync::option_value(application, resource, "Delete", version) == "false") return "Delete=false keeps it";
   if (resource.annotations()["helm.sh/resource-policy"] == "keep") return "helm.sh/resource-policy keeps it";
   return {};
 }

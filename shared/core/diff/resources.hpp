@@ -44,9 +44,11 @@ std::vector<ResourceChange> created_resources(const sync::TargetState& state,
 
 /// What deleting the Application does to each.
 std::vector<ResourceChange> deleted_resources(const sync::TargetState& state, const Loss& loss,
+                                              const model::VersionRange& version,
                                               const redact::Redactor& redactor);
 
 /// Why a resource outlives the deletion of an Application that has the resources finalizer, or empty.
-std::string_view why_spared(const model::Object& resource, const model::Object& application);
+std::string_view why_spared(const model::Object& resource, const model::Object& application,
+                            const model::VersionRange& version);
 
 }  // namespace appset::diff

@@ -10,6 +10,7 @@
 #include "document/member_index.hpp"
 #include "document/patch.hpp"
 #include "jq/deletion.hpp"
+#include "model/differences.hpp"
 #include "model/keys.hpp"
 #include "render/render.hpp"
 #include "text/strings.hpp"
@@ -134,10 +135,13 @@ struct Updater::IgnoreRule {
 
 Updater::Updater(const model::Object& set, const model::Installation& installation)
     : kept_labels_(preserved(set, installation, "labels")),
-      kept_annotations_(preserved(set, installation, "annotations")) {
+      kept_annotations_(preserved(set, installation, "annotations")),
+      erases_empty_blocks_(!surely_lacks(installation.version, model::since::erases_blocks_left_empty) &&
+                           !surely_has(installation.version, model::since::keeps_blocks_left_empty_again)) {
   kept_annotations_.insert(kept_annotations_.end(),
-                           {"notified.notifications.argoproj.io", std::string(model::keys::refresh),
-                            "argocd.argoproj.io/hydrate"});
+                           {"notified.notifications.argoproj.io", std::string(model::keys::refresh)});
+  if (surely_has(installation.version, model::since::keeps_hydrate_annotation))
+    kept_annotations_.emplace_back("argocd.argoproj.io/hydrate");
   for (const auto& written : set.spec()["ignoreApplicationDifferences"].items()) {
     auto& rule = ignored_.emplace_back();
     rule.application = written["name"].text();
@@ -180,6 +184,7 @@ Value Updater::without_ignored(Value application, const std::string& name) const
   }
   drop_empty_metadata(application);
   drop_empty_lists(application);
+  if (!erases_empty_blocks_) application.set("spec", render::normalized_spec(application["spec"]));
   return application;
 }
 

@@ -57,6 +57,7 @@ class Updater {
 
   std::vector<std::string> kept_labels_;
   std::vector<std::string> kept_annotations_;
+  bool erases_empty_blocks_;
   std::vector<IgnoreRule> ignored_;
   std::string fault_;
   std::vector<std::string> unknowns_;

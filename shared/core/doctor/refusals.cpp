@@ -9,21 +9,13 @@
 #include "deletion/mark.hpp"
 #include "deletion/syncs.hpp"
 #include "doctor/checks.hpp"
+#include "model/differences.hpp"
+#include "model/installation.hpp"
 #include "rollout/reading.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
 namespace appset::doctor {
-namespace {
-
-// `retry.refresh` came with Argo CD 3.2, and so did a set's `status.resourcesCount`.
-bool lacks_retry_refresh(const model::World& world, std::string_view ns) {
-  return std::ranges::any_of(world.all(model::Role::application_set, ns), [](const auto& set) {
-    return !set->status()["resources"].items().empty() && !set->status().find("resourcesCount");
-  });
-}
-
-}  // namespace
 
 std::optional<Diagnosis> diagnose_hold(const model::Object& set, const model::World& world,
                                        const Options& options) {
@@ -50,11 +42,14 @@ std::optional<Diagnosis> diagnose_refused_sync(const model::Object& application,
                     : fmt::format("if that is a mistake, revert the commit; if it is meant, run `{}`",
                                   options.commands.appset_in("approve", application.ns(),
                                                              {"application/" + application.name()}));
+  constexpr auto refreshes = model::since::refreshes_on_retry;
   if (!application.spec()["syncPolicy"]["retry"]["refresh"].is_true() &&
-      !lacks_retry_refresh(world, application.ns()))
-    remedy +=
-        ". From Argo CD 3.2, syncPolicy.retry.refresh lets a new commit end the retries, which take about "
-        "seven minutes";
+      !surely_lacks(model::installation_for(world, application.ns()).version, refreshes)) {
+    remedy += fmt::format(
+        ". From Argo CD {}, syncPolicy.retry.refresh lets a new commit end the retries, which take about "
+        "seven minutes",
+        refreshes.text());
+  }
   return Diagnosis{
       finding_of(checks::sync_refused, application, {"status", "operationState", "message"},
                  fmt::format("its sync {}, and other changes may wait behind that: {}",

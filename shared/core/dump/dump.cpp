@@ -7,6 +7,7 @@
 #include "dump/record.hpp"
 #include "health/health.hpp"
 #include "model/installation.hpp"
+#include "model/version_records.hpp"
 #include "redact/scrubber.hpp"
 #include "redact/sweeper.hpp"
 
@@ -37,7 +38,7 @@ void note_if_complete(DumpRecord& record, const model::World& world, Role role, 
 }  // namespace
 
 Value make_dump(const model::World& world, health::InstanceChecks& checks, const DumpRequest& request) {
-  DumpRecord record{.captured = request.now};
+  DumpRecord record{.captured = request.now, .argocd_versions = versions_in(world)};
   for (const auto& gap : request.gaps) record.gaps.push_back(redact::swept(gap));
   std::map<std::pair<Role, model::ObjectKey>, model::ObjectPtr> objects;
   std::set<std::string> homes{request.ns};

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "document/expect.hpp"
+#include "model/version_records.hpp"
 
 namespace appset::dump {
 namespace {
@@ -40,11 +41,14 @@ Value DumpRecord::to_value() const {
     }
     namespaces.set(name, std::move(list));
   }
+  auto versions = Value::map();
+  for (const auto& [ns, version] : argocd_versions) versions.set(ns, model::to_value(version));
   return Value::map({{"apiVersion", document::format_version},
                      {"kind", record_kind},
                      {"metadata", Value::map({{"name", "dump"}})},
                      {"capturedAt", text::format_time(captured)},
                      {"complete", std::move(namespaces)},
+                     {"argocdVersions", std::move(versions)},
                      {"gaps", Value::list_of(gaps)}});
 }
 
@@ -68,6 +72,10 @@ std::vector<std::string> apply_dump_records(std::span<const model::ObjectPtr> re
       }
     }
     first = false;
+    for (const auto& [ns, value, span] : object->root()["argocdVersions"].members()) {
+      if (const auto version = model::version_from(value))
+        world.put(version_record(model::Evidence::recording, *version, ns));
+    }
     for (const auto& gap : object->root()["gaps"].items()) gaps.emplace_back(gap.text());
   }
   return gaps;

@@ -8,6 +8,7 @@
 
 #include "document/value.hpp"
 #include "model/object.hpp"
+#include "model/version.hpp"
 #include "model/world.hpp"
 #include "text/time.hpp"
 
@@ -19,6 +20,7 @@ struct DumpRecord {
   /// The roles and namespaces of which the dump holds every object. An empty namespace stands for all.
   std::set<std::pair<model::Role, std::string>> complete;
   std::vector<std::string> gaps;
+  model::VersionsByNamespace argocd_versions{};
 
   document::Value to_value() const;
 };
@@ -26,8 +28,8 @@ struct DumpRecord {
 bool is_dump_record(const model::Object& object);
 bool has_dump_record(const model::World& world);
 
-/// If there are records, the World then counts as complete only what they list as complete. Returns their
-/// gaps.
+/// If there are records, the World then counts as complete only what they list as complete, and follows
+/// their versions of Argo CD. Returns their gaps.
 std::vector<std::string> apply_dump_records(std::span<const model::ObjectPtr> records, model::World& world);
 
 }  // namespace appset::dump

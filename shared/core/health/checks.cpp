@@ -52,7 +52,8 @@ class HealthChecks::Scripts {
     lua::Script script;
   };
 
-  Scripts(const model::Installation& installation, const BundledScripts& bundled) {
+  Scripts(const model::Installation& installation, const BundledScripts& bundled)
+      : version(installation.version) {
     if (installation.settings) add(model::read_customizations(installation.settings->root()["data"]));
     for (const auto& [folder, script] : bundled) {
       entries_.push_back({text::replace_all(folder, "_", "*"), true, folder + "/health.lua", script});
@@ -68,6 +69,7 @@ class HealthChecks::Scripts {
     return chosen->second;
   }
 
+  model::VersionRange version;
   std::vector<std::string> faults;
 
  private:
@@ -115,7 +117,7 @@ std::optional<Health> HealthChecks::assess(const model::Object& object, text::Ti
 
 std::optional<Health> HealthChecks::run_check(const model::Object& object, text::Time now) const {
   const auto* entry = scripts_->find(object);
-  if (!entry) return native_health(object);
+  if (!entry) return native_health(object, scripts_->version);
   try {
     return from_result(entry->script.run(object.root(), now));
   } catch (const lua::ScriptError& error) {
@@ -141,8 +143,9 @@ HealthChecks InstanceChecks::of(const model::World& world, std::string_view ns) 
         model::installation_for(world, instances.size() == 1 ? instances.front() : model::default_namespace);
   }
   const auto [made, is_new] = by_instance_.try_emplace(installation.ns);
-  if (is_new || made->second.settings != installation.settings) {
-    made->second = {installation.settings, HealthChecks(installation, bundled_)};
+  if (is_new || made->second.settings != installation.settings ||
+      made->second.version != installation.version) {
+    made->second = {installation.settings, installation.version, HealthChecks(installation, bundled_)};
   }
   return made->second.checks;
 }

@@ -49,7 +49,7 @@ class HealthChecks {
 };
 
 /// The checks of each Argo CD instance in a World. They are rebuilt only when the instance's argocd-cm
-/// changes.
+/// or version changes.
 class InstanceChecks {
  public:
   explicit InstanceChecks(BundledScripts bundled = {}) : bundled_(std::move(bundled)) {}
@@ -62,6 +62,7 @@ class InstanceChecks {
  private:
   struct Made {
     model::ObjectPtr settings;
+    model::VersionRange version;
     HealthChecks checks;
   };
 

@@ -8,6 +8,7 @@
 
 #include "health/native.hpp"
 #include "model/api_version.hpp"
+#include "model/differences.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
@@ -17,12 +18,19 @@ namespace {
 constexpr std::array<std::string_view, 7> status_names = {"",        "Healthy",  "Suspended", "Progressing",
                                                           "Missing", "Degraded", "Unknown"};
 
+namespace since = model::since;
+
+using Judge = Health (*)(const model::Object&);
+
 struct NativeCheck {
   std::string_view group;
   std::string_view kind;
-  Health (*judge)(const model::Object&);
+  Judge judge;
   /// The API versions that Argo CD's check accepts; it fails on any other. Empty means all.
   std::array<std::string_view, 2> versions{};
+  /// Before this, `former` judges, or with none the kind has no health.
+  std::optional<model::Since> since{};
+  Judge former = nullptr;
 };
 
 constexpr NativeCheck native_checks[] = {
@@ -34,24 +42,67 @@ constexpr NativeCheck native_checks[] = {
     {"apps", "DaemonSet", native::daemon_set, {"v1"}},
     {"apps", "ReplicaSet", native::replica_set, {"v1"}},
     {"batch", "Job", native::job, {"v1"}},
-    {"batch", "CronJob", native::cron_job},
-    {"autoscaling", "HorizontalPodAutoscaler", native::autoscaler, {"v1", "v2"}},
+    {"batch", "CronJob", native::cron_job, {}, since::judges_cron_jobs},
+    {"autoscaling",
+     "HorizontalPodAutoscaler",
+     native::autoscaler,
+     {"v1", "v2"},
+     since::puts_autoscaler_failures_first,
+     native::autoscaler_by_first_condition},
     {"networking.k8s.io", "Ingress", native::ingress},
     {"extensions", "Ingress", native::ingress},
-    {"policy", "PodDisruptionBudget", native::disruption_budget},
+    {"policy",
+     "PodDisruptionBudget",
+     native::disruption_budget,
+     {},
+     since::judges_disruption_budgets_and_policies},
     {"apiregistration.k8s.io", "APIService", native::api_service, {"v1", "v1beta1"}},
-    {"apiextensions.k8s.io", "CustomResourceDefinition", native::resource_definition},
+    {"apiextensions.k8s.io",
+     "CustomResourceDefinition",
+     native::resource_definition,
+     {},
+     since::judges_resource_definitions},
     {"argoproj.io", "Workflow", native::workflow},
     {"argoproj.io", "ApplicationSet", native::application_set},
-    {native::policy_group, "Policy", native::policy},
-    {native::policy_group, "ConfigurationPolicy", native::configuration_policy},
-    {native::policy_group, "OperatorPolicy", native::operator_policy},
-    {native::policy_group, "CertificatePolicy", native::certificate_policy},
+    {native::policy_group, "Policy", native::policy, {}, since::judges_disruption_budgets_and_policies},
+    {native::policy_group,
+     "ConfigurationPolicy",
+     native::configuration_policy,
+     {},
+     since::judges_disruption_budgets_and_policies},
+    {native::policy_group,
+     "OperatorPolicy",
+     native::operator_policy,
+     {},
+     since::judges_disruption_budgets_and_policies},
+    {native::policy_group,
+     "CertificatePolicy",
+     native::certificate_policy,
+     {},
+     since::judges_disruption_budgets_and_policies},
 };
 
 bool accepts(const NativeCheck& check, std::string_view api_version) {
   const auto version = model::ApiVersion(api_version).version;
   return check.versions[0].empty() || std::ranges::count(check.versions, version) > 0;
+}
+
+std::optional<Health> judged_by(Judge judge, const model::Object& object) {
+  try {
+    return judge ? std::optional(judge(object)) : std::nullopt;
+  } catch (const native::Malformed& error) {
+    return Health{HealthStatus::unknown, error.what()};
+  }
+}
+
+std::optional<Health> judged_on(const model::VersionRange& version, const NativeCheck& check,
+                                const model::Object& object) {
+  if (!check.since || surely_has(version, *check.since)) return judged_by(check.judge, object);
+  auto former = judged_by(check.former, object);
+  if (surely_lacks(version, *check.since) || former == judged_by(check.judge, object)) return former;
+  return Health{HealthStatus::unknown,
+                fmt::format("The releases of Argo CD {} differ on it; say which with --argocd-version",
+                            version.text())};
 }
 
 }  // namespace
@@ -74,18 +125,14 @@ std::optional<Health> recorded_health(const document::Value& health) {
                 std::string(health["message"].text())};
 }
 
-std::optional<Health> native_health(const model::Object& object) {
+std::optional<Health> native_health(const model::Object& object, const model::VersionRange& version) {
   for (const auto& check : native_checks) {
     if (!object.is(check.group, check.kind)) continue;
-    if (const auto version = object.root()["apiVersion"].text(); !accepts(check, version)) {
+    if (const auto api_version = object.root()["apiVersion"].text(); !accepts(check, api_version)) {
       return Health{HealthStatus::unknown,
-                    fmt::format("Argo CD cannot judge version {}", text::quote(version))};
+                    fmt::format("Argo CD cannot judge version {}", text::quote(api_version))};
     }
-    try {
-      return check.judge(object);
-    } catch (const native::Malformed& error) {
-      return Health{HealthStatus::unknown, error.what()};
-    }
+    return judged_on(version, check, object);
   }
   return std::nullopt;
 }

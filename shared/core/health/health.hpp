@@ -6,6 +6,7 @@
 
 #include "document/value.hpp"
 #include "model/object.hpp"
+#include "model/version.hpp"
 
 namespace appset::health {
 
@@ -27,7 +28,8 @@ struct Health {
 std::optional<Health> recorded_health(const document::Value& health);
 
 /// The check that needs no script, if the kind has one. It leaves out the rule for objects being deleted.
-std::optional<Health> native_health(const model::Object& object);
+/// It is Unknown where the releases of the range differ.
+std::optional<Health> native_health(const model::Object& object, const model::VersionRange& version);
 
 bool has_native_check(std::string_view group, std::string_view kind);
 

@@ -46,6 +46,8 @@ Health cron_job(const model::Object& object);
 
 // services.cpp
 Health autoscaler(const model::Object& object);
+/// As older versions judge it: the first condition that says anything decides.
+Health autoscaler_by_first_condition(const model::Object& object);
 Health service(const model::Object& object);
 Health ingress(const model::Object& object);
 Health volume_claim(const model::Object& object);

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <span>
 
 #include <fmt/format.h>
 
@@ -17,10 +16,13 @@ bool stops_scaling(const Value& each) {
   const auto type = each["type"].text();
   const auto reason = each["reason"].text();
   if (type == "AbleToScale") return text::is_one_of(reason, {"FailedGetScale", "FailedUpdateScale"});
-  return type == "ScalingActive" &&
-         text::is_one_of(reason,
-                         {"FailedGetResourceMetric", "FailedGetObjectMetric", "FailedGetPodsMetric",
-                          "FailedGetExternalMetric", "FailedComputeMetricsReplicas", "InvalidSelector"});
+  return type == "ScalingActive" && text::is_one_of(reason, {"FailedGetResourceMetric", "InvalidSelector"});
+}
+
+bool lacks_other_metrics(const Value& each) {
+  return each["type"].text() == "ScalingActive" &&
+         text::is_one_of(each["reason"].text(), {"FailedGetObjectMetric", "FailedGetPodsMetric",
+                                                 "FailedGetExternalMetric", "FailedComputeMetricsReplicas"});
 }
 
 bool allows_scaling(const Value& each) {
@@ -28,12 +30,24 @@ bool allows_scaling(const Value& each) {
          each["status"].text() == "True";
 }
 
-Health judge_scaling(std::span<const Value> conditions) {
-  if (const auto found = std::ranges::find_if(conditions, stops_scaling); found != conditions.end()) {
-    return degraded((*found)["message"].text());
+Value scaling_conditions(const Object& object) {
+  if (object.root()["apiVersion"].text() != "autoscaling/v1") return object.status()["conditions"];
+  const auto* annotation = object.annotations().find("autoscaling.alpha.kubernetes.io/conditions");
+  if (!annotation) return nullptr;
+  try {
+    auto conditions = document::read_json(annotation->text());
+    if (!conditions.is_list() && !conditions.is_null())
+      throw Malformed("The conditions annotation is no list");
+    return conditions;
+  } catch (const document::ReadError& error) {
+    throw Malformed(fmt::format("The conditions annotation is not JSON: {}", error.what()));
   }
-  if (const auto found = std::ranges::find_if(conditions, allows_scaling); found != conditions.end()) {
-    return healthy((*found)["message"].text());
+}
+
+Health by_first_condition(const Value& conditions) {
+  for (const auto& each : conditions.items()) {
+    if (stops_scaling(each)) return degraded(each["message"].text());
+    if (allows_scaling(each)) return healthy(each["message"].text());
   }
   return progressing("Not scaling yet");
 }
@@ -41,19 +55,15 @@ Health judge_scaling(std::span<const Value> conditions) {
 }  // namespace
 
 Health autoscaler(const Object& object) {
-  if (object.root()["apiVersion"].text() != "autoscaling/v1") {
-    return judge_scaling(object.status()["conditions"].items());
+  const auto conditions = scaling_conditions(object);
+  for (const auto& each : conditions.items()) {
+    if (stops_scaling(each) || lacks_other_metrics(each)) return degraded(each["message"].text());
   }
-  const auto* annotation = object.annotations().find("autoscaling.alpha.kubernetes.io/conditions");
-  if (!annotation) return judge_scaling({});
-  try {
-    const auto conditions = document::read_json(annotation->text());
-    if (!conditions.is_list() && !conditions.is_null())
-      throw Malformed("The conditions annotation is no list");
-    return judge_scaling(conditions.items());
-  } catch (const document::ReadError& error) {
-    throw Malformed(fmt::format("The conditions annotation is not JSON: {}", error.what()));
-  }
+  return by_first_condition(conditions);
+}
+
+Health autoscaler_by_first_condition(const Object& object) {
+  return by_first_condition(scaling_conditions(object));
 }
 
 Health ingress(const Object& object) {

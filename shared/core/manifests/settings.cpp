@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 #include <re2/re2.h>
 
+#include "model/differences.hpp"
 #include "text/numbers.hpp"
 #include "text/strings.hpp"
 
@@ -71,10 +72,8 @@ BuildOptions parse_build_options(std::string_view options) {
   return parsed;
 }
 
-Settings::Settings(model::Installation argo, bool is_complete, std::string_view version)
-    : argo_(std::move(argo)),
-      is_complete_(is_complete),
-      version_(version.empty() ? model::labelled_version(argo_.settings) : model::parse_version(version)) {}
+Settings::Settings(model::Installation argo, bool is_complete)
+    : argo_(std::move(argo)), is_complete_(is_complete) {}
 
 bool Settings::is_enabled(std::string_view key) const {
   return text::is_one_of(argo_.setting(key).value_or(""), {"", "true"});
@@ -100,6 +99,10 @@ bool Settings::allows_value_file_scheme(std::string_view scheme) const {
       [&](auto allowed) { return text::equal_ignoring_case(allowed, scheme); });
 }
 
+bool Settings::expands_value_file_globs() const {
+  return !surely_lacks(argo_.version, model::since::expands_value_file_globs);
+}
+
 BuildOptions Settings::build_options() const {
   return parse_build_options(argo_.setting("kustomize.buildOptions").value_or(""));
 }
@@ -111,13 +114,13 @@ bool Settings::has_kustomize_version(std::string_view version) const {
 
 int Settings::major_version_of(Tool tool) const {
   if (tool == Tool::kustomize) return 5;
-  return has(model::since::ships_helm_4) ? 4 : 3;
+  return surely_lacks(argo_.version, model::since::ships_helm_4) ? 3 : 4;
 }
 
 std::string_view Settings::tracking_method() const {
   const auto given = argo_.setting("application.resourceTrackingMethod").value_or("");
   if (!given.empty()) return given;
-  return has(model::since::tracks_by_annotation) ? "annotation" : "label";
+  return surely_lacks(argo_.version, model::since::tracks_by_annotation) ? "label" : "annotation";
 }
 
 std::string_view Settings::instance_label_key() const {

@@ -1,13 +1,11 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "manifests/result.hpp"
-#include "model/differences.hpp"
 #include "model/installation.hpp"
 
 namespace appset::manifests {
@@ -28,8 +26,8 @@ BuildOptions parse_build_options(std::string_view options);
 /// What an Argo CD's ConfigMaps and version tell its repo server.
 class Settings {
  public:
-  /// `is_complete` says whether a missing argocd-cm means the defaults. An empty version is the latest.
-  Settings(model::Installation argo, bool is_complete, std::string_view version);
+  /// `is_complete` says whether a missing argocd-cm means the defaults.
+  Settings(model::Installation argo, bool is_complete);
 
   const std::string& argo_namespace() const { return argo_.ns; }
   /// Whether the input is taken for all that there is.
@@ -40,7 +38,7 @@ class Settings {
   /// For all the manifests of a directory source. 0 is no limit.
   std::size_t most_directory_bytes() const;
   bool allows_value_file_scheme(std::string_view scheme) const;
-  bool expands_value_file_globs() const { return has(model::since::expands_value_file_globs); }
+  bool expands_value_file_globs() const;
   BuildOptions build_options() const;
   bool has_kustomize_version(std::string_view version) const;
   /// The major version of the helm or kustomize that this Argo CD ships.
@@ -56,11 +54,9 @@ class Settings {
 
  private:
   bool is_enabled(std::string_view key) const;
-  bool has(model::Since since) const { return !version_ || support(*version_, since) != model::Support::no; }
 
   model::Installation argo_;
   bool is_complete_;
-  std::optional<model::VersionRange> version_;
 };
 
 }  // namespace appset::manifests

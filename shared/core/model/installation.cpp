@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "model/differences.hpp"
 #include "model/instance_sign.hpp"
 #include "model/tenancy.hpp"
+#include "model/version_records.hpp"
 #include "text/numbers.hpp"
 #include "text/strings.hpp"
 
@@ -58,10 +60,17 @@ std::optional<bool> Installation::flag(std::string_view key) const {
   return text::parse_bool(parameter(key).value_or(""));
 }
 
+bool Installation::local_cluster_enabled() const {
+  return setting("cluster.inClusterEnabled") != "false" ||
+         !surely_has(version, since::can_disable_local_cluster);
+}
+
 Installation installation_in(const World& world, std::string_view ns) {
+  const auto settings = world.find(Role::settings, ns, "argocd-cm");
   const auto parameters = world.find(Role::settings, ns, "argocd-cmd-params-cm");
-  return {std::string(ns), world.find(Role::settings, ns, "argocd-cm"), parameters,
-          parameters && !is_owned_by_operator(*parameters) && !world.is_provisional(parameters->key())};
+  return {std::string(ns), settings, parameters,
+          parameters && !is_owned_by_operator(*parameters) && !world.is_provisional(parameters->key()),
+          version_in(world, ns, settings)};
 }
 
 Installation installation_for(const World& world, std::string_view ns) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "model/version.hpp"
 #include "model/world.hpp"
 
 namespace appset::model {
@@ -16,6 +17,8 @@ struct Installation {
   /// Whether the controllers get all their settings from `parameters`. The Argo CD operator, for one, passes
   /// them on command lines.
   bool parameters_are_complete = false;
+  /// The one place to ask. model/differences.hpp says what follows from it.
+  VersionRange version = assumed_version();
 
   std::optional<std::string_view> setting(std::string_view key) const;
   std::optional<std::string_view> parameter(std::string_view key) const;
@@ -23,7 +26,8 @@ struct Installation {
   bool knows_parameter(std::string_view key) const { return parameters_are_complete || parameter(key); }
   /// A parameter as a boolean; nothing if it is absent or is not one.
   std::optional<bool> flag(std::string_view key) const;
-  bool local_cluster_enabled() const { return setting("cluster.inClusterEnabled") != "false"; }
+  /// Whether a destination may be the local cluster.
+  bool local_cluster_enabled() const;
 };
 
 /// The instance that is installed in a namespace.

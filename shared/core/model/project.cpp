@@ -4,6 +4,7 @@
 
 #include <fnmatch.h>
 
+#include "model/differences.hpp"
 #include "model/glob.hpp"
 #include "model/secret.hpp"
 #include "model/selector.hpp"
@@ -67,6 +68,7 @@ bool lacks_project(const World& world, std::string_view argo_namespace, std::str
 
 Project::Project(ObjectPtr project, const World& world, const Installation& argo)
     : project_(std::move(project)),
+      version_{argo.version.oldest, argo.version.newest},
       is_from_cluster_(world.origin() == World::Origin::cluster || project_->metadata()["uid"].is_string()),
       scoped_clusters_(world.clusters(argo.ns).scoped_to(project_->name())) {
   add_lists_of(*project_);
@@ -177,8 +179,12 @@ Permission Project::namespaced_resource(const ObjectKey& key) const {
 }
 
 Permission Project::cluster_resource(const ObjectKey& key) const {
-  if (lists("clusterResourceBlacklist", key)) return Permission::denied;
-  return lists("clusterResourceWhitelist", key) ? Permission::granted : Permission::unlisted;
+  // Where an entry's name is pruned, it covers the whole kind. In doubt, the resource is permitted.
+  const ObjectKey kind{key.group, key.kind, "", ""};
+  const auto names = support(version_, since::names_cluster_resources);
+  if (lists("clusterResourceBlacklist", names == Support::no ? kind : key)) return Permission::denied;
+  return lists("clusterResourceWhitelist", names == Support::yes ? key : kind) ? Permission::granted
+                                                                               : Permission::unlisted;
 }
 
 Listed Project::applications_in(std::string_view ns) const {

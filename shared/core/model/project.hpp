@@ -68,6 +68,7 @@ class Project {
   ObjectPtr project_;
   /// The project itself, and the global projects that it inherits from.
   std::vector<ObjectPtr> with_globals_{project_};
+  VersionRange version_;
   bool is_from_cluster_;
   bool may_inherit_more_ = false;
   std::vector<ClusterPtr> scoped_clusters_;

@@ -43,7 +43,7 @@ constexpr RecordText records[] = {
     {"KustomizeReplica", "name! count!:int-or-string"},
     {"KustomizePatch", "path patch target:KustomizeTarget options:{bool}"},
     {"KustomizeTarget", "group version kind name namespace annotationSelector labelSelector"},
-    {"Directory", "recurse:bool jsonnet:Jsonnet exclude include"},
+    {"Directory", "recurse:bool jsonnet:Jsonnet exclude include disableExtensionFilter:bool"},
     {"Jsonnet", "extVars:[JsonnetVariable] tlas:[JsonnetVariable] libs:[]"},
     {"JsonnetVariable", "+NameValue code:bool"},
     {"SourcePlugin", "name env:[NameValue] parameters:[SourcePluginParameter]"},

@@ -1,5 +1,7 @@
 #include "model/secret.hpp"
 
+#include <re2/re2.h>
+
 #include "document/write.hpp"
 #include "model/keys.hpp"
 #include "model/url.hpp"
@@ -65,6 +67,11 @@ std::optional<std::string> secret_entry(const Value& secret, std::string_view ke
   if (const auto& plain = secret["stringData"][key]; plain.is_string()) return std::string(plain.text());
   const auto& encoded = secret["data"][key];
   return encoded.is_string() ? text::base64_decode(encoded.text()) : std::nullopt;
+}
+
+bool is_placeholder(std::string_view entry) {
+  static const RE2 placeholder(R"(<.+>|\$[{(]|^\$[A-Z]|\{\{|^ref\+|^ENC\[)");
+  return RE2::PartialMatch(entry, placeholder);
 }
 
 Object without_credentials(const Object& secret) {

@@ -12,7 +12,8 @@ constexpr std::string_view settings =
     "additionalUrls admin.enabled application.allowedNodeLabels application.instanceLabelKey "
     "application.links application.resourceTrackingMethod application.sync.impersonation.enabled "
     "application.sync.impersonation.enforced application.sync.requireOverridePrivilegeForRevisionSync "
-    "cluster.inClusterEnabled commit.author.email commit.author.name dex.config exec.enabled exec.shells "
+    "cluster.inClusterEnabled commit.author.email commit.author.name dex.auth.connectorId dex.config "
+    "exec.enabled exec.shells "
     "ga.anonymizeusers ga.trackingid globalProjects helm.enable helm.valuesFileSchemes help.chatText "
     "help.chatUrl installationID jsonnet.enable kustomize.buildOptions kustomize.enable oidc.config "
     "oidc.tls.insecure.skip.verify passwordPattern project.links resource.compareoptions "
@@ -22,7 +23,8 @@ constexpr std::string_view settings =
     "server.rbac.disableApplicationFineGrainedRBACInheritance server.rbac.log.enforce.enable "
     "sourceHydrator.commitMessageTemplate sourceHydrator.readmeMessageTemplate statusbadge.enabled "
     "statusbadge.url timeout.hard.reconciliation timeout.reconciliation timeout.reconciliation.jitter "
-    "ui.bannercontent ui.bannerpermanent ui.bannerposition ui.bannerurl ui.cssurl url "
+    "ui.bannercontent ui.bannerpermanent ui.bannerposition ui.bannerurl ui.cssurl ui.loginButtonText "
+    "ui.view.resources.disabled url "
     "users.anonymous.enabled users.session.duration webhook.maxPayloadSizeMB webhook.refresh.jitter "
     "webhook.refresh.jitter.threshold ";
 

@@ -1,75 +1,70 @@
 #include "model/version.hpp"
 
-#include <memory>
+#include <charconv>
 
 #include <fmt/format.h>
-#include <re2/re2.h>
-
-#include "document/expect.hpp"
-#include "model/installation.hpp"
 
 namespace appset::model {
 namespace {
 
-constexpr int last_patch = 999;
-constexpr std::string_view record_kind = "ArgoCDVersion";
+constexpr std::string_view between = " to ";
+constexpr std::string_view or_newer = " or newer";
+constexpr Version no_limit{Version::last, Version::last, Version::last};
 
-std::optional<VersionRange> recorded(const World& world, std::string_view name) {
-  const auto record = world.find({"appset-guard.io", std::string(record_kind), "", std::string(name)});
-  if (!record) return std::nullopt;
-  return parse_version(record->root()["version"].text(), record->root()["source"].text());
+bool take(std::string_view& text, char wanted) {
+  if (!text.starts_with(wanted)) return false;
+  text.remove_prefix(1);
+  return true;
 }
 
-/// No namespace can have this name.
-constexpr std::string_view every_namespace = "every.namespace";
+bool take_number(std::string_view& text, int& number) {
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || text.starts_with('-') || number >= Version::last) return false;
+  text.remove_prefix(static_cast<std::size_t>(end - text.data()));
+  return true;
+}
+
+std::string text_of(Version version, bool with_patch) {
+  if (!with_patch) return fmt::format("{}.{}", version.major, version.minor);
+  return fmt::format("{}.{}.{}", version.major, version.minor, version.patch);
+}
 
 }  // namespace
 
 std::string VersionRange::text() const {
-  if (oldest != newest) return fmt::format("{}.{}", oldest.major, oldest.minor);
-  return fmt::format("{}.{}.{}", oldest.major, oldest.minor, oldest.patch);
+  if (oldest == newest) return text_of(oldest, true);
+  const auto from = text_of(oldest, oldest.patch != 0);
+  if (newest == no_limit) return from + std::string(or_newer);
+  const auto to = text_of(newest, newest.patch != Version::last);
+  return from == to ? from : fmt::format("{}{}{}", from, between, to);
 }
 
 std::optional<VersionRange> parse_version(std::string_view text, std::string_view source) {
-  static const RE2 form(R"(v?([23])\.(\d{1,2})(?:\.(\d{1,3})(?:[-+].*)?)?)");
-  Version oldest;
-  std::string patch;
-  if (!RE2::FullMatch(text, form, &oldest.major, &oldest.minor, &patch)) return std::nullopt;
-  auto newest = oldest;
-  newest.patch = patch.empty() ? last_patch : oldest.patch = std::stoi(patch);
-  return VersionRange{oldest, newest, std::string(source)};
+  Version version;
+  take(text, 'v');
+  if (!take_number(text, version.major) || !take(text, '.') || !take_number(text, version.minor) ||
+      version.major < 2 || version.major > 3)
+    return std::nullopt;
+  if (text.empty())
+    return VersionRange{version, {version.major, version.minor, Version::last}, std::string(source)};
+  if (!take(text, '.') || !take_number(text, version.patch)) return std::nullopt;
+  if (!text.empty() && !take(text, '-') && !take(text, '+')) return std::nullopt;
+  return VersionRange{version, version, std::string(source)};
 }
 
-VersionRange default_version() {
-  constexpr Version followed{3, 5, 1};
-  return {followed, followed, "the default"};
-}
-
-std::optional<VersionRange> labelled_version(const ObjectPtr& settings) {
-  if (!settings) return std::nullopt;
-  return parse_version(settings->labels()["app.kubernetes.io/version"].text(),
-                       "the label app.kubernetes.io/version of argocd-cm");
-}
-
-std::optional<VersionRange> known_version(const World& world, std::string_view argo_namespace) {
-  if (auto version = recorded(world, every_namespace)) return version;
-  if (auto version = labelled_version(world.find(Role::settings, argo_namespace, "argocd-cm")))
-    return version;
-  return recorded(world, argo_namespace);
-}
-
-VersionRange version_for(const World& world, std::string_view ns) {
-  return known_version(world, installation_for(world, ns).ns).value_or(default_version());
-}
-
-ObjectPtr version_record(const VersionRange& version, std::string_view argo_namespace) {
-  using document::Value;
-  const auto name = argo_namespace.empty() ? every_namespace : argo_namespace;
-  return std::make_shared<Object>(Value::map({{"apiVersion", document::format_version},
-                                              {"kind", record_kind},
-                                              {"metadata", Value::map({{"name", name}})},
-                                              {"version", version.text()},
-                                              {"source", version.source}}));
+std::optional<VersionRange> parse_version_range(std::string_view text, std::string_view source) {
+  const auto space = text.find(' ');
+  auto range = parse_version(text.substr(0, space), source);
+  if (!range || space == std::string_view::npos) return range;
+  const auto rest = text.substr(space);
+  if (rest == or_newer) {
+    range->newest = no_limit;
+    return range;
+  }
+  const auto end = rest.starts_with(between) ? parse_version(rest.substr(between.size()), "") : std::nullopt;
+  if (!end || end->newest < range->oldest) return std::nullopt;
+  range->newest = end->newest;
+  return range;
 }
 
 }  // namespace appset::model

@@ -1,14 +1,18 @@
 #pragma once
 
+#include <compare>
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 
-#include "model/world.hpp"
-
 namespace appset::model {
 
 struct Version {
+  /// Stands for the last release of a series, whatever its number.
+  static constexpr int last = 999;
+
   int major = 0;
   int minor = 0;
   int patch = 0;
@@ -16,33 +20,30 @@ struct Version {
   friend auto operator<=>(const Version&, const Version&) = default;
 };
 
-/// The releases that an Argo CD may be: one, or all of a minor version.
+/// The releases that an Argo CD may be.
 struct VersionRange {
   Version oldest;
   Version newest;
-  std::string source{};  ///< Where it was learnt, in words that follow "from".
+  std::string source{};  ///< Where it was learnt, in words that follow "from". Empty if it is only assumed.
 
-  /// X.Y or X.Y.Z.
+  bool is_assumed() const { return source.empty(); }
+  /// "3.1.4", "3.1", "2.14 to 3.1.4" or "3.2 or newer".
   std::string text() const;
+
+  friend bool operator==(const VersionRange&, const VersionRange&) = default;
 };
+
+/// By the namespace of each Argo CD. The empty one stands for all.
+using VersionsByNamespace = std::map<std::string, VersionRange, std::less<>>;
 
 /// X.Y or X.Y.Z, with or without a `v` before it or a suffix such as `-rc1` after it. Nothing for a major
 /// version that Argo CD has not had with ApplicationSets, which is some other program's number.
-std::optional<VersionRange> parse_version(std::string_view text, std::string_view source = {});
+std::optional<VersionRange> parse_version(std::string_view text, std::string_view source);
+
+/// Reads whatever VersionRange::text gives.
+std::optional<VersionRange> parse_version_range(std::string_view text, std::string_view source);
 
 /// What is followed where nothing tells.
-VersionRange default_version();
-
-/// What the community chart writes on argocd-cm, which may be null.
-std::optional<VersionRange> labelled_version(const ObjectPtr& settings);
-
-/// The first of: the record for all, the label on the argocd-cm of this namespace, and its own record.
-std::optional<VersionRange> known_version(const World& world, std::string_view argo_namespace);
-
-/// That of the Argo CD which serves the sets and Applications of a namespace.
-VersionRange version_for(const World& world, std::string_view ns);
-
-/// An object that gives a World its version: for one Argo CD, or with no namespace for all, which overrules.
-ObjectPtr version_record(const VersionRange& version, std::string_view argo_namespace = {});
+VersionRange assumed_version();
 
 }  // namespace appset::model

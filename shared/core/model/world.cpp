@@ -18,6 +18,7 @@
 #include "model/secret_source.hpp"
 #include "model/selector.hpp"
 #include "model/set_view.hpp"
+#include "model/version_signs.hpp"
 #include "text/slash_path.hpp"
 #include "text/strings.hpp"
 
@@ -219,6 +220,7 @@ World World::from_files(std::span<const ObjectPtr> objects) {
     if (object->role() != Role::project && object->role() != Role::cluster_secret)
       world.set_known(object->role(), all_namespaces, true);
   }
+  for (auto& sign : version_signs_in(objects)) world.put(std::move(sign.record));
   infer_knowledge(world, Role::project);
   infer_knowledge(world, Role::cluster_secret);
   return world;

@@ -67,4 +67,12 @@ void expect_annotation_key(const Member& member) {
   expect_key(member, text::ascii_lower(member.key));
 }
 
+model::VersionRange expect_version(const document::Value& value, std::string_view source) {
+  // As a number, 2.10 would be 2.1.
+  if (value.is_number()) document::refuse(value, "put the version in quotes");
+  auto version = model::parse_version(document::expect_string(value), source);
+  if (!version) document::refuse(value, R"(expected a version such as "3.1" or "3.1.4")");
+  return *std::move(version);
+}
+
 }  // namespace appset::policy

@@ -5,6 +5,7 @@
 
 #include "document/value.hpp"
 #include "model/selector.hpp"
+#include "model/version.hpp"
 
 // Values that several sections of a policy hold. Each function throws document::ReadError at a mistake.
 namespace appset::policy {
@@ -19,5 +20,8 @@ model::Selector expect_selector(const document::Value& value);
 
 void expect_label_key(const document::Member& member);
 void expect_annotation_key(const document::Member& member);
+
+/// A version of Argo CD. `source` is as VersionRange::source.
+model::VersionRange expect_version(const document::Value& value, std::string_view source);
 
 }  // namespace appset::policy

@@ -69,13 +69,24 @@ Settings laid_over(Settings settings, const Value& scope, const ExpectRule& expe
   return settings;
 }
 
+model::VersionsByNamespace read_versions(const Value& section) {
+  constexpr std::string_view source = "the policy";
+  expect_fields(section, {"version", "instances"});
+  model::VersionsByNamespace versions;
+  if (const auto* version = section.find("version")) versions.emplace("", expect_version(*version, source));
+  for (const auto& [ns, version, span] : expect_map(section["instances"]))
+    versions.insert_or_assign(ns, expect_version(version, source));
+  return versions;
+}
+
 }  // namespace
 
 Policy Policy::parse(const Value& root, const ExpectRule& expect_rule) {
   expect_format(root, "Policy");
   expect_fields(root, {"apiVersion", "kind", "namespaces", "rules", "unignorable", "restrictions", "defaults",
-                       "deletion"});
+                       "deletion", "argocd"});
   Policy policy;
+  policy.argocd_versions_ = read_versions(root["argocd"]);
   policy.everywhere_ = laid_over({}, root, expect_rule);
   for (const auto& entry : expect_list(root["namespaces"])) {
     expect_fields(entry, {"match", "rules", "unignorable", "restrictions", "defaults", "deletion"});

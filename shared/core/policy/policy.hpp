@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "document/value.hpp"
+#include "model/version.hpp"
 #include "policy/deletion.hpp"
 #include "policy/restrictions.hpp"
 #include "policy/severity.hpp"
@@ -55,6 +56,7 @@ class Policy {
 
   /// The first entry of `namespaces` that matches, laid over the top level.
   const Settings& for_namespace(std::string_view ns) const;
+  const model::VersionsByNamespace& argocd_versions() const { return argocd_versions_; }
 
  private:
   struct Override {
@@ -64,6 +66,7 @@ class Policy {
 
   Settings everywhere_;
   std::vector<Override> overrides_;
+  model::VersionsByNamespace argocd_versions_;
 };
 
 }  // namespace appset::policy

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <optional>
+
 #include "model/installation.hpp"
 #include "model/object.hpp"
+#include "model/version.hpp"
 #include "model/world.hpp"
 #include "render/meter.hpp"
 #include "render/render.hpp"
@@ -10,6 +13,12 @@
 
 namespace appset::render {
 
+/// A release of the installation's range that may render the set differently, because of what is at `path`.
+struct OlderRelease {
+  model::Version release;
+  document::Path path;
+};
+
 /// What the parts of one rendering share.
 struct Context {
   const model::Object& set;
@@ -17,6 +26,7 @@ struct Context {
   const Sources& sources;
   const Options& options;
   model::Installation installation = model::installation_for(world, set.ns());
+  std::optional<OlderRelease> older{};  ///< The newest of them.
   Meter meter{options.limits};
   Report report{};
   Substitution substitution{set, meter, report};

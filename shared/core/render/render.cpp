@@ -11,6 +11,7 @@
 #include "render/context.hpp"
 #include "render/decode.hpp"
 #include "render/generators/generators.hpp"
+#include "render/versions.hpp"
 #include "text/checkpoint.hpp"
 #include "text/unicode.hpp"
 
@@ -74,13 +75,11 @@ void render_spec(const Value& spec, Context& context) {
   }
 }
 
-}  // namespace
-
-Result render(const model::Object& set, const model::World& world, const Sources& sources,
-              const Options& options) {
-  Context context{set, world, sources, options};
+Result render_for_newest_release(Context& context) {
+  const auto& set = context.set;
   const Path path{"spec"};
-  const auto version = known_version(world, context.installation.ns);
+  const bool prunes = may_prune(context.installation.version);
+  const model::Has has_field = [&](const model::Since& since) { return has(since, path, context); };
   try {
     if (nests_deeper_than(set.spec(), document::surely_whole_depth))
       context.report.stop({path},
@@ -88,14 +87,29 @@ Result render(const model::Object& set, const model::World& world, const Sources
     attempt(context, path, [&] {
       auto [spec, fault] = decode(set.spec(), model::shape_named("SetSpec"), Reader::api_server);
       if (fault) fail_on_type(path, *fault, context);
-      if (version) prune_set_spec(spec, *version);
+      if (prunes) prune_set_spec(spec, has_field);
       render_spec(spec, context);
     });
   } catch (const OutOfBudget&) {  // NOLINT(bugprone-empty-catch): the report holds the cause.
   }
   auto result = std::move(context.report).finish(context.meter.budget().steps());
   for (auto& application : result.applications) {
-    if (version && application.patch) prune_generated_spec(application.object.edit("spec"), *version);
+    if (prunes && application.patch) prune_generated_spec(application.object.edit("spec"), has_field);
+  }
+  return result;
+}
+
+}  // namespace
+
+Result render(const model::Object& set, const model::World& world, const Sources& sources,
+              const Options& options) {
+  Context context{set, world, sources, options};
+  auto result = render_for_newest_release(context);
+  for (auto older = context.older; older;) {
+    Context again{set, world, sources, options, context.installation};
+    again.installation.version.newest = older->release;
+    keep_what_agrees(result, render_for_newest_release(again), older->path, context.installation.version);
+    older = again.older;
   }
   return result;
 }

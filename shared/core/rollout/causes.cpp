@@ -49,6 +49,20 @@ bool is_stale(const Member& member) {
          (is_synced(application) && is_healthy(application));
 }
 
+Cause cause_under_older_controller(const Member& member) {
+  const auto& application = *member.application;
+  if (!member.entry || target_revisions(*member.entry) != compared_revisions(application))
+    return Cause::stale_entry;
+  if (last_sync_failed(application)) return Cause::sync_failed;
+  if (is_synced(application) && !is_healthy(application)) return Cause::unhealthy;
+  // One that a sync leaves OutOfSync stays Pending, and is synced over and over.
+  const bool has_been_synced =
+      time_of(last_operation(application)["startedAt"]) >= time_of((*member.entry)["lastTransitionTime"]);
+  return !is_synced(application) && member.entry_status() == "Pending" && has_been_synced
+             ? Cause::still_out_of_sync
+             : Cause::stale_entry;
+}
+
 std::optional<Cause> cause_in_operation(const Member& member, const Circumstances& circumstances) {
   const auto& application = *member.application;
   const auto& operation = last_operation(application);
@@ -107,6 +121,8 @@ std::optional<Cause> cause_of(const Member& member, const Circumstances& circums
   if (awaits_slot(member, circumstances)) return std::nullopt;
   if (!error_condition(application).is_null()) return Cause::application_error;
   if (const auto cause = cause_in_operation(member, circumstances)) return cause;
+  if (circumstances.has_steps && !circumstances.goes_by_entries_alone)
+    return cause_under_older_controller(member);
   if (circumstances.has_steps && is_stale(member)) return Cause::stale_entry;
   if (is_synced(application)) return Cause::unhealthy;
   if (member.entry_status() == "Healthy") return Cause::never_synced;

@@ -13,6 +13,8 @@ struct Circumstances {
   bool has_steps = false;
   bool set_is_failing = false;
   bool updates_allowed = true;
+  /// Older controllers also look at each Application, and send any that is OutOfSync back to Waiting.
+  bool goes_by_entries_alone = true;
   bool step_has_no_slots = false;
   bool slots_are_taken = false;
 };

@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 
 #include "model/conditions.hpp"
+#include "model/differences.hpp"
+#include "model/installation.hpp"
 #include "model/keys.hpp"
 #include "rollout/reading.hpp"
 #include "text/strings.hpp"
@@ -53,10 +55,7 @@ class Explainer {
       case Cause::never_synced:
         return {"its entry says Healthy, but it is not Synced: a template edit or drift starts no sync",
                 "sync what is behind, in step order", commands_.appset("rollout sync", set_)};
-      case Cause::sync_failed:
-        return {"its sync failed and is never tried again: " +
-                    excerpt(application(), last_operation(application())["message"]),
-                "commit a fix, then refresh it", on_it("rollout refresh")};
+      case Cause::sync_failed: return failed();
       case Cause::still_out_of_sync: return out_of_sync();
       default: return unhealthy();
     }
@@ -88,6 +87,14 @@ class Explainer {
     const auto& found = error_condition(application());
     return {fmt::format("{}: {}", found["type"].text(), excerpt(application(), found["message"])),
             "fix its cluster, project or source, then refresh it", on_it("rollout refresh")};
+  }
+
+  Words failed() const {
+    const bool is_last_try = surely_has(model::installation_for(world_, set_.ns()).version,
+                                        model::since::rolls_out_by_entries_alone);
+    return {fmt::format("its sync failed{}: {}", is_last_try ? " and is never tried again" : "",
+                        excerpt(application(), last_operation(application())["message"])),
+            "commit a fix, then refresh it", on_it("rollout refresh")};
   }
 
   Words not_started() const {

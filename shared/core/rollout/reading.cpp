@@ -57,6 +57,10 @@ bool last_sync_failed(const Object& application) {
   return text::is_one_of(last_operation(application)["phase"].text(), {"Failed", "Error"});
 }
 
+bool has_settled(const Object& application) {
+  return is_healthy(application) && !is_syncing(application) && !last_sync_failed(application);
+}
+
 bool sync_is_requested(const Object& application) {
   return !application.root()["operation"].is_null();
 }

@@ -33,6 +33,8 @@ inline bool is_healthy(const model::Object& application) {
 const document::Value& last_operation(const model::Object& application);
 bool is_syncing(const model::Object& application);
 bool last_sync_failed(const model::Object& application);
+/// What older controllers ask of an Application, besides its entry, before the next step may begin.
+bool has_settled(const model::Object& application);
 /// Whether `operation` is set. The controller removes it when the sync ends.
 bool sync_is_requested(const model::Object& application);
 

@@ -3,7 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <iterator>
+#include <tuple>
 
+#include <fmt/format.h>
+
+#include "model/differences.hpp"
 #include "model/sync_policy.hpp"
 #include "rollout/causes.hpp"
 #include "rollout/explain.hpp"
@@ -21,15 +25,21 @@ bool is_deliberate(const Member& member) {
          (member.cause == Cause::unhealthy && health_status(*member.application) == "Suspended");
 }
 
+void reopen_unsettled(Step& step) {
+  for (auto& member : step.members) member.finished = member.finished && has_settled(*member.application);
+}
+
 class Assessor {
  public:
-  Assessor(const model::ObjectPtr& set, const model::World& world, const Options& options)
+  Assessor(const model::ObjectPtr& set, const model::World& world, const Options& options,
+           bool goes_by_entries_alone)
       : set_(*set),
         world_(world),
         options_(options),
         strategy_(*set),
         gates_(*set),
         installation_(model::installation_for(world, set->ns())),
+        goes_by_entries_alone_(goes_by_entries_alone),
         rollout_{.set = set, .has_steps = !strategy_.empty()} {}
 
   Rollout run(const render::Result* generated) && {
@@ -37,6 +47,7 @@ class Assessor {
     const bool known = knows_applications(set_, world_);
     for (auto& step : rollout_.steps) {
       step.gate = gates_.at(step.number);
+      if (rollout_.has_steps && !goes_by_entries_alone_) reopen_unsettled(step);
       if (known) find_causes(step);
       if (!rollout_.step && step.finished() < step.members.size()) rollout_.step = step.number;
     }
@@ -75,7 +86,7 @@ class Assessor {
 
   void find_causes(Step& step) const {
     Circumstances circumstances{rollout_.has_steps, is_failing(set_),
-                                sync_policy(set_, installation_).updates};
+                                sync_policy(set_, installation_).updates, goes_by_entries_alone_};
     if (step.number >= 1 && step.number <= strategy_.count()) {
       std::size_t entries = 0;
       std::size_t held = 0;
@@ -145,8 +156,15 @@ class Assessor {
   model::Steps strategy_;
   Gates gates_;
   model::Installation installation_;
+  bool goes_by_entries_alone_;
   Rollout rollout_;
 };
+
+bool agree(const Rollout& one, const Rollout& other) {
+  const auto gist = [](const Blocker& blocker) { return std::tie(blocker.application, blocker.cause); };
+  return one.state == other.state && one.step == other.step &&
+         std::ranges::equal(one.blockers, other.blockers, {}, gist, gist);
+}
 
 }  // namespace
 
@@ -175,7 +193,18 @@ std::vector<std::string> Rollout::stale_entries() const {
 
 Rollout assess(const model::ObjectPtr& set, const model::World& world, const render::Result* generated,
                const Options& options) {
-  return Assessor(set, world, options).run(generated);
+  const auto version = model::installation_for(world, set->ns()).version;
+  const auto by_entries = support(version, model::since::rolls_out_by_entries_alone);
+  // The older controller asks more, so in doubt nothing is called complete too early.
+  auto rollout = Assessor(set, world, options, by_entries == model::Support::yes).run(generated);
+  if (by_entries == model::Support::unknown &&
+      !agree(rollout, Assessor(set, world, options, true).run(generated))) {
+    rollout.unchecked.push_back(
+        fmt::format("whether this holds on Argo CD {} or newer, which judges it differently; say which "
+                    "version runs with --argocd-version",
+                    model::since::rolls_out_by_entries_alone.text()));
+  }
+  return rollout;
 }
 
 }  // namespace appset::rollout

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "model/differences.hpp"
 #include "text/strings.hpp"
 
 namespace appset::sync {
@@ -40,9 +41,12 @@ bool resource_has_option(const model::Object& resource, std::string_view option)
 }
 
 std::optional<std::string_view> option_value(const model::Object& application, const model::Object& resource,
-                                             std::string_view name) {
-  const auto own = value_in(of_resource(resource), name);
-  return own ? own : value_in(of_application(application), name);
+                                             std::string_view name, const model::VersionRange& version) {
+  auto value = value_in(of_resource(resource), name);
+  if (!value && surely_has(version, model::since::reads_prune_options_of_applications))
+    value = value_in(of_application(application), name);
+  return value == "confirm" && !surely_has(version, model::since::waits_for_confirmation) ? std::nullopt
+                                                                                          : value;
 }
 
 bool is_automated(const model::Object& application) {

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "model/object.hpp"
+#include "model/version.hpp"
 
 // Sync options, which an Application lists and a resource has in an annotation.
 namespace appset::sync {
@@ -12,9 +13,10 @@ namespace appset::sync {
 bool application_has_option(const model::Object& application, std::string_view option);
 bool resource_has_option(const model::Object& resource, std::string_view option);
 
-/// The first value of an option such as "Prune": the resource's own, or else the Application's.
+/// The value of the option "Prune" or "Delete" that counts for a resource: its own, or else the
+/// Application's. One that this version may ignore protects nothing, and is left out.
 std::optional<std::string_view> option_value(const model::Object& application, const model::Object& resource,
-                                             std::string_view name);
+                                             std::string_view name, const model::VersionRange& version);
 
 bool is_automated(const model::Object& application);
 bool prunes_automatically(const model::Object& application);

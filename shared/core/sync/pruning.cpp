@@ -13,9 +13,10 @@ bool is_extraneous(const model::Object& object) {
   return text::is_one_of("IgnoreExtraneous", text::split_items(options, ','));
 }
 
-Fate fate_by_policy(const model::Object& object, const TargetState& after) {
+Fate fate_by_policy(const model::Object& object, const TargetState& after,
+                    const model::VersionRange& version) {
   const auto& application = *after.application;
-  const auto prune = option_value(application, object, "Prune");
+  const auto prune = option_value(application, object, "Prune", version);
   if (prune == "false") return Fate::prune_false;
   if (!prunes_automatically(application)) return Fate::no_automated_prune;
   if (after.resources.empty() && !application.spec()["syncPolicy"]["automated"]["allowEmpty"].is_true())
@@ -37,7 +38,7 @@ Fate decide(const Controller& controller, const Permissions& permissions, const 
   // A refusal that may be wrong must not hide a loss.
   if (const auto refusal = permissions.refusal(gone.key, gone.scope); refusal && refusal->doubt.empty())
     return Fate::forbidden;
-  return fate_by_policy(object, after);
+  return fate_by_policy(object, after, controller.argo.version);
 }
 
 }  // namespace

@@ -195,8 +195,8 @@ void Client::remove(const Resource& resource, std::string_view ns, std::string_v
        resource.full_name(), options);
 }
 
-Value Client::get_path(const std::string& path) {
-  return call({.target = path}, path);
+Value Client::get_path(const std::string& path, const document::FieldMask& fields, std::stop_token stop) {
+  return read_reply(send({.target = path, .stop = std::move(stop)}, path).body, fields);
 }
 
 std::optional<text::Time> Client::server_time(std::stop_token stop) {

@@ -73,7 +73,8 @@ class Client {
               document::Value delete_options = document::Value::map(), const WriteOptions& options = {});
 
   /// Any other JSON, such as /version.
-  document::Value get_path(const std::string& path);
+  document::Value get_path(const std::string& path, const document::FieldMask& fields = {},
+                           std::stop_token stop = {});
   /// What the server's clock shows, if it says.
   std::optional<text::Time> server_time(std::stop_token stop = {});
 

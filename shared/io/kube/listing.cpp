@@ -9,9 +9,11 @@
 
 #include "kube/discovery.hpp"
 #include "kube/feeds.hpp"
+#include "kube/versions.hpp"
 #include "model/installation.hpp"
 #include "model/keys.hpp"
 #include "model/set_view.hpp"
+#include "model/version_records.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
@@ -102,6 +104,7 @@ class Lister {
     if (ns_.empty() ? std::ranges::none_of(nearby_, knows_sets) : !knows_sets(ns_))
       listing_.sets_unreadable = sets_gap;
 
+    find_versions(client_, listing_.world, argo_namespaces(listing_.world));
     for (const auto& object : overlay) listing_.world.put(object);
     for (const auto& set : listing_.world.all(Role::application_set)) follow(*set);
     return std::move(listing_);

@@ -99,7 +99,7 @@ const manifests::Settings& local_settings() {
         Value::map({{"kustomize.buildOptions",
                      "--enable-helm --enable-alpha-plugins --load-restrictor LoadRestrictionsNone"}});
     return manifests::Settings({.settings = std::make_shared<model::Object>(Value::map({{"data", data}}))},
-                               true, "");
+                               true);
   }();
   return settings;
 }
@@ -118,7 +118,7 @@ struct Builder::State {
   template <typename Visit>
   void for_each_source(const model::Object& application, const model::Installation& argo,
                        const Visit& visit) {
-    const manifests::Settings argo_settings(argo, settings.settings_are_complete, settings.argocd_version);
+    const manifests::Settings argo_settings(argo, settings.settings_are_complete);
     const auto sources = manifests::sources_of(application);
     const auto project = application.spec()["project"].text();
     for (std::size_t index = 0; index < sources.size(); ++index) {

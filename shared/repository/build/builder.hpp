@@ -38,7 +38,6 @@ class Builder {
     /// Whether an Argo CD with no argocd-cm has the default settings, as where files are named one by one. If
     /// not, a source that needs another setting is unknown rather than failed.
     bool settings_are_complete = false;
-    std::string argocd_version{};                                  ///< X.Y or X.Y.Z. Empty for the default.
     std::chrono::milliseconds timeout = std::chrono::seconds(90);  ///< For one run of a tool.
   };
 

@@ -9,6 +9,7 @@
 #include "diff/shown.hpp"
 #include "diff/update.hpp"
 #include "document/write.hpp"
+#include "model/as_stored.hpp"
 #include "repository/comparison/builds.hpp"
 #include "repository/comparison/changed_files.hpp"
 #include "repository/comparison/live.hpp"
@@ -129,7 +130,8 @@ class ApplicationChanges::Comparer {
     const auto& manifests = earlier_manifests();
     change_.kind = Change::deleted;
     if (has_resources(manifests))
-      change_.resources = diff::deleted_resources(state_of(before_, manifests), *transition_.loss, redactor_);
+      change_.resources = diff::deleted_resources(state_of(before_, manifests), *transition_.loss,
+                                                  shared_.controller_of(before_).argo.version, redactor_);
     note_problems(manifests);
   }
 
@@ -192,9 +194,8 @@ class ApplicationChanges::Comparer {
   }
 
   static manifests::Result rebuild(const Side& side, const Version& version) {
-    return side.expander.builder.rebuild(
-        *version.deployed->object,
-        model::installation_for(version.installation->world, version.object->ns()));
+    const auto argo = model::installation_for(version.installation->world, version.object->ns());
+    return side.expander.builder.rebuild(*as_stored(version.deployed->object, argo.version), argo);
   }
 
   void note_move() {

@@ -12,6 +12,7 @@
 #include "document/write.hpp"
 #include "files/parallel.hpp"
 #include "model/application_view.hpp"
+#include "model/differences.hpp"
 #include "repository/comparison/live.hpp"
 #include "repository/expansion/argo_objects.hpp"
 #include "text/strings.hpp"
@@ -60,13 +61,16 @@ class BuildSettings {
     const auto& after = of(transition.after);
     const auto old_cluster = before.destinations->resolve(*transition.before.object);
     const auto new_cluster = after.destinations->resolve(*transition.after.object);
-    return (before.settings && after.settings && *before.settings != *after.settings) ||
+    const bool can_be_built = !transition.after.deployed->reach.files.empty();
+    return (before.tracks_by_default_label != after.tracks_by_default_label && can_be_built) ||
+           (before.settings && after.settings && *before.settings != *after.settings) ||
            (old_cluster.resolved() && new_cluster.resolved() && old_cluster.server != new_cluster.server);
   }
 
  private:
   struct Instance {
     std::optional<document::Value> settings;
+    bool tracks_by_default_label = false;
     std::unique_ptr<diff::Destinations> destinations;
   };
 
@@ -75,6 +79,7 @@ class BuildSettings {
     if (instance.destinations) return instance;
     instance.destinations = std::make_unique<diff::Destinations>(version.installation->world);
     const auto argo = argo_of(version);
+    instance.tracks_by_default_label = surely_lacks(argo.version, model::since::tracks_by_annotation);
     if (!argo.settings) return instance;
     static const RE2 steers_builds(
         R"((kustomize|helm|jsonnet)\..*|application\.(instanceLabelKey|resourceTrackingMethod)|installationID|resource\.(ex|in)clusions)");

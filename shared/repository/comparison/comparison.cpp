@@ -16,6 +16,7 @@
 #include "repository/comparison/live.hpp"
 #include "repository/comparison/root_changes.hpp"
 #include "repository/comparison/unknown_sets.hpp"
+#include "repository/comparison/upgrade.hpp"
 #include "repository/validation/added_findings.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
@@ -77,6 +78,7 @@ class Reporter {
     add_applications();
     add_those_that_may_mean_the_checkout();
     add_sets(guard.blocked_sets);
+    add_changed_defaults();
     std::ranges::move(transitions_.remarks, std::back_inserter(report_.remarks));
     if (!settings_.cluster)
       std::ranges::move(remarks_on_entry_points(before_, after_), std::back_inserter(report_.remarks));
@@ -149,6 +151,13 @@ class Reporter {
         report_.sets.push_back({std::move(change), installation->name, is_blocked});
       }
     }
+  }
+
+  void add_changed_defaults() {
+    std::set<std::string> lines;
+    for (const auto& [installations, group] : transitions_.groups)
+      lines.merge(defaults_changed_by_upgrade(installations.first->world, installations.second->world));
+    report_.unchecked.insert(report_.unchecked.end(), lines.begin(), lines.end());
   }
 
   /// Whether a limit was reached.

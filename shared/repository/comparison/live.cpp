@@ -15,6 +15,7 @@
 #include "document/read.hpp"
 #include "model/keys.hpp"
 #include "model/set_view.hpp"
+#include "model/version_records.hpp"
 #include "repository/expansion/argo_objects.hpp"
 #include "sync/hooks.hpp"
 #include "text/unicode.hpp"
@@ -72,6 +73,9 @@ class Mirror {
     installation_.entry_points.push_back({.name = name, .manifests = std::make_shared<manifests::Result>()});
   }
 
+  /// What the files say of the version holds before the change too, where the cluster says nothing stronger.
+  void learn_versions(const Installation& later) { copy_versions(later.world, installation_.world); }
+
   void add(const ObjectKey& key, const std::string& root, const Deployed* parent = nullptr) {
     const auto live = cluster_.find(key);
     if (!live || live->terminating() || !is_argo_object(*live) || !seen_.insert(key).second) return;
@@ -79,8 +83,8 @@ class Mirror {
     Deployed deployed{
         .object = live, .entry_point = &installation_.entry_points.front(), .parent = parent, .root = root};
     if (live->role() == Role::application_set) {
-      const auto& set =
-          installation_.sets.emplace_back(DeployedSet{std::move(deployed), render_(*live, cluster_)});
+      const auto& set = installation_.sets.emplace_back(
+          DeployedSet{std::move(deployed), render_(*live, installation_.world)});
       for (const auto& owned : cluster_.owned_by(live->ns(), live->name())) add(owned->key(), root, &set);
     } else if (live->role() == Role::application) {
       const auto& application =
@@ -169,7 +173,7 @@ Expansion live_expansion(const World& cluster, const Expansion& later, const std
   Expansion expansion;
   std::map<const Installation*, Mirror> mirrors;
   for (const auto& each : later.installations)
-    mirrors.try_emplace(&each, cluster, render, expansion, each.name);
+    mirrors.try_emplace(&each, cluster, render, expansion, each.name).first->second.learn_versions(each);
   // The outermost go first, so that each child is found below its live parent.
   for (const bool is_outermost : {true, false}) {
     for_each_deployed(later, [&](const Installation& installation, const Deployed& each) {

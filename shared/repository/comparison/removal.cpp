@@ -52,7 +52,8 @@ Removal removal_from_entry_point(const Deployed& gone, const Side& before, const
 }
 
 Removal removal_by_parent(const Deployed& gone, const model::Object& parent,
-                          const manifests::Result& manifests, bool compares_partial_builds) {
+                          const manifests::Result& manifests, bool compares_partial_builds,
+                          const model::VersionRange& version) {
   const auto& object = *gone.object;
   const auto is_it = [&](const manifests::Resource& resource) {
     const auto& each = *resource.object;
@@ -67,7 +68,7 @@ Removal removal_by_parent(const Deployed& gone, const model::Object& parent,
     return {undecided, "its parent " + cannot_be_built(parent.name())};
 
   const auto dropped = fmt::format("its parent {} no longer deploys it", text::quote(parent.name()));
-  if (sync::option_value(parent, object, "Prune") == "false")
+  if (sync::option_value(parent, object, "Prune", version) == "false")
     return {orphaned, dropped + ", but Prune=false keeps it"};
   const bool would_be_empty = manifests.outcome() == Outcome::rendered && manifests.resources.empty() &&
                               !parent.spec()["syncPolicy"]["automated"]["allowEmpty"].is_true();
@@ -75,11 +76,12 @@ Removal removal_by_parent(const Deployed& gone, const model::Object& parent,
   return {deleted, dropped + ", and deletes it once someone syncs with pruning"};
 }
 
-Removal removal_with_parent(const Deployed& gone, const diff::Loss& parent) {
+Removal removal_with_parent(const Deployed& gone, const diff::Loss& parent,
+                            const model::VersionRange& version) {
   const auto name = text::quote(parent.application->name());
   if (parent.workloads != diff::Workloads::destroyed)
     return {orphaned, fmt::format("its parent {} is deleted, but {}", name, parent.reason)};
-  if (const auto why = diff::why_spared(*gone.object, *parent.application); !why.empty())
+  if (const auto why = diff::why_spared(*gone.object, *parent.application, version); !why.empty())
     return {orphaned, fmt::format("its parent {} is deleted, but {}", name, why)};
   return {deleted};
 }

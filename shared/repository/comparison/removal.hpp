@@ -26,9 +26,11 @@ Removal removal_from_entry_point(const Deployed& gone, const Side& before, const
 /// `parent` is the later one, and `manifests` what it builds. Without `compares_partial_builds`, one
 /// that is incomplete is taken to hold the child still.
 Removal removal_by_parent(const Deployed& gone, const model::Object& parent,
-                          const manifests::Result& manifests, bool compares_partial_builds);
+                          const manifests::Result& manifests, bool compares_partial_builds,
+                          const model::VersionRange& version);
 
-Removal removal_with_parent(const Deployed& gone, const diff::Loss& parent);
+Removal removal_with_parent(const Deployed& gone, const diff::Loss& parent,
+                            const model::VersionRange& version);
 
 /// Why an object that only the later side has may exist already, or empty.
 std::string why_maybe_not_new(const Deployed& added, const Side& before, const Side& after,

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "diff/update.hpp"
+#include "model/as_stored.hpp"
 #include "render/render.hpp"
 #include "repository/comparison/removal.hpp"
 #include "repository/comparison/root_changes.hpp"
@@ -16,6 +17,15 @@ namespace {
 using model::ObjectPtr;
 using Kind = Transition::Kind;
 using Slot = std::pair<const Installation*, model::ObjectKey>;
+
+model::VersionRange argo_cd_of(const Installation& installation, const model::Object& application) {
+  return model::installation_for(installation.world, application.ns()).version;
+}
+
+/// Without the fields that its Argo CD does not know.
+ObjectPtr stored_in(const Installation& installation, const ObjectPtr& application) {
+  return as_stored(application, argo_cd_of(installation, *application));
+}
 
 /// One attempt at the transitions, on the assumption that the sets, clusters and projects which only the
 /// earlier side has are deleted, but for those of `kept`. It adds to `kept` where that turns out to be wrong.
@@ -134,7 +144,8 @@ class Attempt {
   /// The expansion's own Application if that builds the same. `model` has the place in the chain otherwise.
   Version version(const Installation& installation, const ObjectPtr& object, const Deployed* model) {
     const auto found = expanded_.find({&installation, object->key()});
-    if (found != expanded_.end() && build_alike(*found->second->object, *object))
+    if (found != expanded_.end() && (build_alike(*found->second->object, *object) ||
+                                     build_alike(*stored_in(installation, found->second->object), *object)))
       return {&installation, object, found->second};
     auto& made = result_.unexpanded.emplace_back();
     made.object = object;
@@ -165,9 +176,10 @@ class Attempt {
     }
     auto& group = group_of(&earlier, later);
     const auto& to = group.worlds.after.installation;
-    Transition transition{Kind::stays, version(from, earlier.object, &earlier), {&to}};
+    const auto stored = stored_in(from, earlier.object);
+    Transition transition{Kind::stays, version(from, stored, &earlier), {&to}};
     if (later && !is_generated(*later)) {
-      auto update = diff::applied(earlier.object, later->object);
+      auto update = diff::applied(stored, stored_in(to, later->object));
       transition.after = version(to, update.updated, later);
       transition.fields = std::move(update.fields);
       return &add(std::move(transition));
@@ -181,7 +193,7 @@ class Attempt {
       if (removal.kind == Removal::Kind::undecided) transition.kind = Kind::undecided;
       if (removal.kind == Removal::Kind::orphaned)
         transition.event = "stays, but nothing deploys it any more";
-      transition.after = version(to, earlier.object, &earlier);
+      transition.after = version(to, stored, &earlier);
     }
     return &add(std::move(transition));
   }
@@ -203,13 +215,16 @@ class Attempt {
     const auto* parent = follow(*gone.parent);
     if (!parent) return {Removal::Kind::kept};
     if (parent->kind == Kind::undecided) return {Removal::Kind::undecided, "its parent may be deleted"};
-    if (parent->kind == Kind::deleted) return removal_with_parent(gone, *parent->loss);
+    if (parent->kind == Kind::deleted)
+      return removal_with_parent(gone, *parent->loss,
+                                 argo_cd_of(*parent->before.installation, *parent->before.object));
     const auto& [installation, object, deployed] = parent->after;
     after_.expander.build(*installation, {&deployed, 1});
     const bool is_live_as_it_was =
         !deployer_of(gone)->manifests && build_alike(*parent->before.object, *object);
     return removal_by_parent(gone, *object, *deployed->manifests,
-                             !deployed->reach.digest.empty() && !is_live_as_it_was);
+                             !deployed->reach.digest.empty() && !is_live_as_it_was,
+                             argo_cd_of(*installation, *object));
   }
 
   void add_if_new(const Deployed& later) {
@@ -226,7 +241,7 @@ class Attempt {
     const auto doubt = why_maybe_not_new(later, before_, after_, pairing_);
     add({doubt.empty() ? Kind::created : Kind::undecided,
          {&pairing_.counterpart(to)},
-         version(to, later.object, &later)})
+         version(to, stored_in(to, later.object), &later)})
         .note = doubt;
   }
 

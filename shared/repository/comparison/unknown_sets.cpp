@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "deletion/threat.hpp"
+#include "model/differences.hpp"
 #include "model/set_view.hpp"
 #include "repository/comparison/changed_files.hpp"
 
@@ -60,6 +61,7 @@ class SetFilter {
     if (!change.before || !change.after || change.before->spec() != change.after->spec()) return true;
     const auto before = worlds_.before.render(*change.before);
     if (lacks_something_else(before, worlds_.after.render(*change.after))) return true;
+    if (!before.lists_every_application() && has_other_generators(change.after->ns())) return true;
     if (!before.lists_every_application() && model::SetView(*change.after).reads_clusters() &&
         has_other_clusters())
       return true;
@@ -68,6 +70,11 @@ class SetFilter {
     return std::ranges::any_of(before.applications,
                                [&](auto& each) { return undecided.contains(each.name()); }) ||
            (!diff::is_live(*change.before) && std::ranges::any_of(change.skipped, &diff::Skip::by_policy));
+  }
+
+  bool has_other_generators(const std::string& ns) const {
+    return generators_differ(installation_for(worlds_.before.given, ns).version,
+                             installation_for(worlds_.after.given, ns).version);
   }
 
   bool has_other_clusters() const {

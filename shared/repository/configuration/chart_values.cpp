@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "model/differences.hpp"
+#include "model/version_signs.hpp"
 #include "repository/configuration/objects.hpp"
 
 namespace appset::repository {
@@ -42,7 +44,8 @@ Value::Map by_name(const Value& collection) {
 
 }  // namespace
 
-std::vector<model::ObjectPtr> settings_in_chart_values(const Value& values, std::string_view ns) {
+std::vector<model::ObjectPtr> settings_in_chart_values(const Value& values, std::string_view ns,
+                                                       std::string_view chart_version) {
   ns = text_or(values["namespaceOverride"], ns);
   const auto& configs = values["configs"];
   std::vector<model::ObjectPtr> objects;
@@ -54,6 +57,8 @@ std::vector<model::ObjectPtr> settings_in_chart_values(const Value& values, std:
   }
   if (is_created(configs["params"])) {
     auto data = Value::map();
+    if (const auto release = model::chart_release(chart_version); release && release->sets_controller_policy)
+      data.set("applicationsetcontroller.policy", "sync");
     set_entries(data, configs["params"]);
     objects.push_back(settings_config_map(parameters_name, ns, std::move(data)));
   }
@@ -62,6 +67,21 @@ std::vector<model::ObjectPtr> settings_in_chart_values(const Value& values, std:
     objects.push_back(cluster_secret(name, ns, cluster.key, cluster.value));
   }
   return objects;
+}
+
+std::optional<model::VersionRange> version_in_chart_values(const Value& values,
+                                                           std::string_view chart_version) {
+  const auto& image = values["global"]["image"];
+  if (const auto tag = image["tag"].text(); !tag.empty()) {
+    if (image["repository"].is_string() && !model::is_argo_cd_image(image["repository"].text()))
+      return std::nullopt;
+    return model::parse_version(tag.substr(0, tag.find('@')),
+                                "global.image.tag in the values of the chart argo-cd");
+  }
+  const auto release = model::chart_release(chart_version);
+  if (!release) return std::nullopt;
+  return model::parse_version_range(release->argo_cd,
+                                    fmt::format("version {} of the chart argo-cd", chart_version));
 }
 
 }  // namespace appset::repository

@@ -28,7 +28,8 @@ struct Configuration {
     std::vector<model::ObjectPtr> objects{};
     bool clusters_are_complete = false;
     bool projects_are_complete = false;
-    std::string argocd_version{};
+    /// Records of what the file, the policy and the flags say of its Argo CD's version.
+    std::vector<model::ObjectPtr> versions{};
     std::string ns{};  ///< Argo CD's namespace, if the file names it.
   };
 

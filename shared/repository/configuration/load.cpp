@@ -8,6 +8,7 @@
 #include "document/expect.hpp"
 #include "files/io.hpp"
 #include "files/manifests.hpp"
+#include "model/version_records.hpp"
 #include "policy/fields.hpp"
 #include "repository/configuration/configuration.hpp"
 #include "repository/configuration/objects.hpp"
@@ -37,19 +38,6 @@ std::string expect_required(const Value& map, std::string_view key) {
   return text;
 }
 
-std::string expect_version(const Value& value) {
-  // As a number, 2.10 would be 2.1.
-  if (value.is_number()) refuse(value, "put the version in quotes");
-  auto version = expect_string(value);
-  const auto numbers = text::split(std::string_view(version).substr(version.starts_with('v') ? 1 : 0), '.');
-  const auto is_number = [](std::string_view digits) {
-    return !digits.empty() && digits.size() <= 4 && text::trim(digits, "0123456789").empty();
-  };
-  if (numbers.size() < 2 || numbers.size() > 3 || !std::ranges::all_of(numbers, is_number))
-    refuse(value, R"(expected a version such as "3.1" or "3.1.4")");
-  return version;
-}
-
 void read_settings(const Value& entries, Value& data) {
   data.edit_members();
   for (const auto& entry : expect_map(entries)) {
@@ -60,8 +48,10 @@ void read_settings(const Value& entries, Value& data) {
 
 void read_argocd(const Value& argocd, Description& description) {
   expect_fields(argocd, {"version", "namespace", "settings", "parameters"});
-  if (const auto* version = argocd.find("version"))
-    description.installation.argocd_version = expect_version(*version);
+  if (const auto* version = argocd.find("version")) {
+    description.installation.versions = {version_record(
+        model::Evidence::configuration, policy::expect_version(*version, "the repository's configuration"))};
+  }
   if (argocd.find("namespace")) description.installation.ns = expect_required(argocd, "namespace");
   if (const auto* entries = argocd.find("settings"))
     read_settings(*entries, description.settings[settings_name]);

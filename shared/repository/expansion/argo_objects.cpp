@@ -50,10 +50,9 @@ bool is_argo_object(const model::Object& object) {
 
 bool has_placeholders(const model::Object& object) {
   if (object.role() != Role::cluster_secret) return false;
-  static const RE2 placeholder(R"(<.+>|\$[{(]|\{\{|^ref\+|^ENC\[)");
   return std::ranges::any_of(std::array{"name", "server"}, [&](const char* key) {
     const auto written = std::string(object.root()["data"][key].text());
-    return RE2::PartialMatch(model::secret_entry(object.root(), key).value_or(written), placeholder);
+    return model::is_placeholder(model::secret_entry(object.root(), key).value_or(written));
   });
 }
 

@@ -10,6 +10,7 @@
 #include "files/io.hpp"
 #include "files/kustomize.hpp"
 #include "manifests/file_tree.hpp"
+#include "model/version_signs.hpp"
 #include "repository/expansion/environments.hpp"
 #include "repository/expansion/kustomization_graph.hpp"
 #include "text/strings.hpp"
@@ -248,6 +249,29 @@ std::vector<Candidate> configured_candidates(const Configuration::Installation& 
   }
   for (auto& candidate : found) candidate.entry_point.is_configured = true;
   return found;
+}
+
+std::vector<VersionSign> find_version_signs(const ExpansionInput& input, const Expander& expander) {
+  const auto directories = directories_of(input, expander.repositories);
+  std::vector<VersionSign> signs;
+  for (const auto& [record, object] : model::version_signs_in(input.files.objects())) {
+    // A cluster's objects have no file, and its World has what they show.
+    if (!object->source()) continue;
+    auto& sign = signs.emplace_back(VersionSign{record, {}});
+    for (const auto& directory : directories) {
+      if (const auto path = directory.path_of(object->source()->name()))
+        sign.file = {directory.place.repository, *path};
+    }
+  }
+  for (const auto& [given, place] : directories) {
+    for (const auto& entry : place.repository->below(place.path)) {
+      if (files::describes_folder(entry.path) &&
+          !is_excluded(expander.configuration, *place.repository, entry.path))
+        std::ranges::move(version_signs_in(Reach::File{place.repository, entry.path}),
+                          std::back_inserter(signs));
+    }
+  }
+  return signs;
 }
 
 void drop_excluded(ExpansionInput& input, const Expander& expander) {

@@ -6,6 +6,7 @@
 
 #include "repository/expansion/argo_objects.hpp"
 #include "repository/expansion/expander.hpp"
+#include "repository/expansion/version_signs.hpp"
 
 namespace appset::repository {
 
@@ -31,6 +32,9 @@ std::vector<Candidate> find_candidates(const ExpansionInput& input, const Expand
 /// Those that the configuration lists for one installation.
 std::vector<Candidate> configured_candidates(const Configuration::Installation& installation,
                                              const ExpansionInput& input, const Expander& expander);
+
+/// Those of all the input's files, since what installs Argo CD need not be an entry point.
+std::vector<VersionSign> find_version_signs(const ExpansionInput& input, const Expander& expander);
 
 /// Takes out of the input's files what the configuration excludes.
 void drop_excluded(ExpansionInput& input, const Expander& expander);

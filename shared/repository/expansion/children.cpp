@@ -8,6 +8,7 @@
 
 #include "model/installation.hpp"
 #include "model/tenancy.hpp"
+#include "model/version_records.hpp"
 #include "repository/expansion/community_charts.hpp"
 
 namespace appset::repository {
@@ -72,7 +73,9 @@ std::vector<Deployed> children_of(const DeployedApplication& parent, const model
       takes_given_for_all || (argo.knows_parameter("application.namespaces") && argo.settings);
   std::erase_if(children, [&](const Deployed& child) {
     const auto& object = *child.object;
-    if (!knows_namespaces || object.ns() == argo.ns || object.ns() == application.ns()) return false;
+    if (!knows_namespaces || is_version_record(object) || object.ns() == argo.ns ||
+        object.ns() == application.ns())
+      return false;
     return !is_set_or_application(object) || !model::lists_namespace(argo, object.ns());
   });
   for (auto& child : children) {

@@ -12,6 +12,7 @@
 #include "manifests/file_tree.hpp"
 #include "model/application_view.hpp"
 #include "model/kind_meant.hpp"
+#include "model/version_records.hpp"
 #include "repository/configuration/chart_values.hpp"
 #include "repository/expansion/argo_objects.hpp"
 #include "repository/expansion/environments.hpp"
@@ -75,7 +76,7 @@ Objects in_dependencies(const FileView& repository, const std::string& chart, co
     const auto name = dependency["name"].text();
     const auto& own = values[dependency.find("alias") ? dependency["alias"].text() : name];
     const bool is_off = dependency.find("condition") && own["enabled"] == Value(false);
-    if (!is_off) append(objects, objects_in_values(name, own, ns));
+    if (!is_off) append(objects, objects_in_values(name, dependency["version"].text(), own, ns));
   }
   return objects;
 }
@@ -93,7 +94,8 @@ Objects in_kustomizations(const Reach& reach, std::string_view fallback_namespac
       for (const auto& file : chart["additionalValuesFiles"].items())
         lay_over(values, yaml_of(*repository, path_in(folder, file.text())));
       const auto ns = (kustomization.find("namespace") ? kustomization : chart)["namespace"].text();
-      append(objects, objects_in_values(chart["name"].text(), values, ns.empty() ? fallback_namespace : ns));
+      append(objects, objects_in_values(chart["name"].text(), chart["version"].text(), values,
+                                        ns.empty() ? fallback_namespace : ns));
     }
   }
   return objects;
@@ -125,14 +127,15 @@ Value values_of(const model::SourceView& source, const Reach& reach) {
 
 }  // namespace
 
-Objects objects_in_values(std::string_view chart, const Value& values, std::string_view ns) {
+Objects objects_in_values(std::string_view chart, std::string_view chart_version, const Value& values,
+                          std::string_view ns) {
   Objects objects;
   if (chart == "argocd-apps") {
     add_items(objects, "AppProject", values["projects"], ns);
     add_items(objects, "Application", values["applications"], ns);
     add_items(objects, "ApplicationSet", values["applicationsets"], ns);
   } else if (chart == "argo-cd" && values.is_map()) {
-    objects = settings_in_chart_values(values, ns);
+    objects = settings_in_chart_values(values, ns, chart_version);
     for (const auto& item : values["extraObjects"].items()) {
       // The chart runs these through `tpl`.
       if (model::is_object(item) && !text::contains(to_json(item), "{{"))
@@ -140,6 +143,8 @@ Objects objects_in_values(std::string_view chart, const Value& values, std::stri
     }
   }
   std::erase_if(objects, [](const auto& object) { return !is_argo_object(*object); });
+  if (const auto version = chart == "argo-cd" ? version_in_chart_values(values, chart_version) : std::nullopt)
+    objects.push_back(version_record(model::Evidence::chart, *version));
   return objects;
 }
 
@@ -156,7 +161,8 @@ Objects objects_in_values(const model::Object& application, const Reach& reach) 
   for (const auto& source : model::ApplicationView(application.spec()).sources()) {
     const auto folder = path_in("", source.path());
     if (!source.chart().empty()) {
-      append(objects, objects_in_values(source.chart(), values_of(source, reach), ns));
+      append(objects, objects_in_values(source.chart(), source.value["targetRevision"].text(),
+                                        values_of(source, reach), ns));
     } else if (const auto* chart = find_in(reach, path_in(folder, "Chart.yaml"))) {
       append(objects, in_dependencies(*chart->repository, folder, values_of(source, reach), ns));
     }

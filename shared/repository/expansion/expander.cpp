@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "files/parallel.hpp"
+#include "model/as_stored.hpp"
 #include "model/installation.hpp"
 #include "repository/expansion/inference.hpp"
 #include "repository/expansion/invalid_spec.hpp"
@@ -33,7 +34,8 @@ manifests::Result manifests_of(const DeployedApplication& application, const Ins
                           {"spec"}}}};
   }
   if (auto problem = invalid_spec(object, installation)) return {.problems = {*std::move(problem)}};
-  return builder.build(object, model::installation_for(installation.world, object.ns()));
+  const auto argo = model::installation_for(installation.world, object.ns());
+  return builder.build(*as_stored(application.object, argo.version), argo);
 }
 
 void run(std::vector<Job> jobs, Builder& builder, const Expander::Progress& progress) {
@@ -59,17 +61,16 @@ bool is_configured(const ExpansionInput& input, const Configuration& configurati
          });
 }
 
-Traversal traverse_configured(const Configuration::Installation& configured, const ExpansionInput& input,
-                              std::span<const model::ObjectPtr> secret_sources, const Expander& expander,
-                              ArgoFiles& argo_files) {
+Traversal traverse_configured(const Background& background, const ExpansionInput& input,
+                              const Expander& expander, ArgoFiles& argo_files) {
+  const auto& configured = background.configured;
   auto candidates = configured_candidates(configured, input, expander);
   std::vector<const Candidate*> members;
   for (auto& candidate : candidates) {
     if (candidate.source) build_entry_point(candidate, expander.builder);
     members.push_back(&candidate);
   }
-  auto traversal =
-      traverse(members, {configured, input.cluster, false, secret_sources}, expander, argo_files);
+  auto traversal = traverse(members, background, expander, argo_files);
   traversal.installation.name = configured.name;
   return traversal;
 }
@@ -99,18 +100,22 @@ Expander::Expander(Repositories& its_repositories, Builder& its_builder,
 Expansion Expander::expand(ExpansionInput input, Builds builds) const {
   drop_excluded(input, *this);
   const auto secret_sources = encrypted_secrets(input.files.skipped);
+  const auto version_signs = find_version_signs(input, *this);
   ArgoFiles argo_files;
   std::vector<Traversal> traversals;
   const bool follows_configuration = is_configured(input, configuration);
   if (follows_configuration) {
-    for (const auto& configured : configuration.installations)
-      traversals.push_back(traverse_configured(configured, input, secret_sources, *this, argo_files));
+    for (const auto& configured : configuration.installations) {
+      const Background background{configured, input.cluster, false, secret_sources, version_signs};
+      traversals.push_back(traverse_configured(background, input, *this, argo_files));
+    }
   } else {
     auto candidates = find_candidates(input, *this, argo_files);
     const bool is_all_named = std::ranges::none_of(
         input.paths, [](const std::string& path) { return std::filesystem::is_directory(path); });
     const Background background{configuration.common, input.cluster,
-                                input.takes_named_files_for_all && is_all_named, secret_sources};
+                                input.takes_named_files_for_all && is_all_named, secret_sources,
+                                version_signs};
     traversals = infer_installations(candidates, background, *this, argo_files);
   }
 

@@ -6,7 +6,7 @@
 
 #include "document/expect.hpp"
 #include "model/differences.hpp"
-#include "model/version.hpp"
+#include "model/installation.hpp"
 #include "repository/expansion/argo_objects.hpp"
 #include "text/strings.hpp"
 
@@ -34,6 +34,8 @@ void relabel_clusters(World& world) {
     if (secret->labels()["argocd.argoproj.io/auto-label-cluster-info"].text() != "true" ||
         version.starts_with('v') || text::split(version, '.').size() != 2)
       continue;
+    const auto argo_cd = installation_in(world, secret->ns()).version;
+    if (argo_cd.is_assumed() || !surely_has(argo_cd, model::since::labels_full_kubernetes_version)) continue;
     auto root = secret->root();
     root.edit("metadata").edit("labels").set(label, "v" + std::string(version) + ".0");
     world.put(std::make_shared<model::Object>(std::move(root), secret->ns()));
@@ -62,11 +64,9 @@ void fill_world(Installation& installation, std::span<const model::Manifest> obj
     world.put(object->role() == Role::settings ? laid_over(world.find(object->key()), object) : object);
     world.set_known(object->role(), object->ns(), true);
   }
-  if (const auto version = model::parse_version(configured.argocd_version, "the flag or the configuration")) {
-    world.put(version_record(*version));
-    if (support(*version, model::since::labels_full_kubernetes_version) == model::Support::yes)
-      relabel_clusters(world);
-  }
+  for (const auto& record : configured.versions) world.put(record);
+  for (const auto& sign : background.version_signs) world.put(sign.record);
+  relabel_clusters(world);
   if (!background.cluster) {
     for (const auto& secret : unfilled) world.set_known(Role::cluster_secret, secret->ns(), false);
   }

@@ -4,6 +4,7 @@
 
 #include "repository/configuration/configuration.hpp"
 #include "repository/expansion/expansion.hpp"
+#include "repository/expansion/version_signs.hpp"
 
 namespace appset::repository {
 
@@ -15,6 +16,7 @@ struct Background {
   bool takes_given_for_all = false;
   /// What stands for the Secrets that the input holds only encrypted.
   std::span<const model::ObjectPtr> secret_sources{};
+  std::span<const VersionSign> version_signs{};
 };
 
 /// Sets the installation's World, and what is complete in it. Of two objects with one key, the later stays.

@@ -10,6 +10,7 @@
 #include "files/parallel.hpp"
 #include "model/installation.hpp"
 #include "model/set_view.hpp"
+#include "model/version_records.hpp"
 #include "render/render.hpp"
 #include "repository/expansion/children.hpp"
 #include "repository/expansion/community_charts.hpp"
@@ -123,6 +124,7 @@ class Pass {
         continue;
       }
       objects_.push_back({object, root.deployed.completeness});
+      if (is_version_record(*object)) continue;
       if (winner.deployed.entry_point != root.deployed.entry_point) result_.has_namesakes = true;
       if (winner.candidate != root.candidate && is_set_or_application(*object) &&
           winner.deployed.object->spec() != object->spec())
@@ -143,6 +145,10 @@ class Pass {
   void add(Pending pending, const render::Application* generated = nullptr) {
     auto& deployed = pending.deployed;
     const auto object = deployed.object;
+    if (is_version_record(*object)) {
+      result_.has_chart_version = true;
+      return add_to_world({object});
+    }
     if (const auto first = known_.find(object->key()); first != known_.end())
       return meet(*first->second, pending);
     if (known_.size() == most_objects || deployed.chain().size() > deepest_chain) {
@@ -304,16 +310,28 @@ class Pass {
   bool learnt_something_ = false;
 };
 
-}  // namespace
-
-Traversal traverse(std::span<const Candidate* const> candidates, const Background& background,
-                   const Expander& expander, ArgoFiles& argo_files) {
+Traversal until_nothing_is_learnt(std::span<const Candidate* const> candidates, const Background& background,
+                                  const Expander& expander, ArgoFiles& argo_files) {
   Hindsight hindsight;
   for (int count = 1;; ++count) {
     Pass pass(background, expander, argo_files, hindsight);
     auto traversal = pass.run(candidates);
     if (!pass.learnt_something() || count == most_passes) return traversal;
   }
+}
+
+}  // namespace
+
+Traversal traverse(std::span<const Candidate* const> candidates, const Background& background,
+                   const Expander& expander, ArgoFiles& argo_files) {
+  auto traversal = until_nothing_is_learnt(candidates, background, expander, argo_files);
+  const auto signs = own_signs(traversal.installation, background.version_signs);
+  // One that shows no version of its own goes by all that the repository installs.
+  if (signs.size() == background.version_signs.size() || (signs.empty() && !traversal.has_chart_version))
+    return traversal;
+  auto narrowed = background;
+  narrowed.version_signs = signs;
+  return until_nothing_is_learnt(candidates, narrowed, expander, argo_files);
 }
 
 }  // namespace appset::repository

@@ -23,6 +23,8 @@ struct Traversal {
   bool has_clash = false;
   /// Whether two entry points lead to objects of one name, alike or not.
   bool has_namesakes = false;
+  /// Whether the chart argo-cd in it shows a version.
+  bool has_chart_version = false;
   std::set<std::string> limits_reached;
 };
 

@@ -135,7 +135,7 @@ TEST(Health, OfEachNativeKind) {
 TEST(Health, ExplainsOnlyThePolicyThatIsBoundToNothing) {
   const auto explained = [](std::string_view fields) {
     const auto policy = object("ocm Policy", fields);
-    return explain_health(*policy, *native_health(*policy));
+    return explain_health(*policy, *native_health(*policy, model::assumed_version()));
   };
   EXPECT_THAT(explained("spec: {}, status: {}"), HasSubstr("bound to no placement"));
   EXPECT_EQ(explained("spec: {}, status: {placement: [{}], status: [{}]}"), "");

@@ -128,7 +128,7 @@ TEST_F(ABuild, NotesAToolOfAnotherMajorVersionThanArgoCdShips) {
   std::vector<std::string> notes;
   settings.print_note = [&](std::string_view note) { notes.emplace_back(note); };
   build();
-  settings.argocd_version = "3.4";
+  argo.version = model::parse_version("3.4", "the test").value();
   build();
   EXPECT_THAT(notes, ElementsAre(HasSubstr("Helm 3, but Argo CD ships version 4")));
 }

@@ -82,7 +82,7 @@ void check_length_for_tracking(const Subject& subject, Problems& problems) {
   const auto length = object.name().size() + (argo.ns == object.ns() ? 0 : object.ns().size() + 1);
   const auto method = argo.setting("application.resourceTrackingMethod").value_or("");
   const bool is_by_label = method.empty()
-                               ? argo.settings && !surely_has(subject, model::since::tracks_by_annotation)
+                               ? argo.settings && surely_lacks(subject, model::since::tracks_by_annotation)
                                : method == "label";
   if (length <= longest_label || !is_by_label) return;
   problems.push_back(

@@ -1,9 +1,11 @@
 #include <fmt/format.h>
 
 #include "model/application_view.hpp"
+#include "model/fields.hpp"
 #include "model/keys.hpp"
 #include "rules/engine/versions.hpp"
 #include "text/strings.hpp"
+#include "text/unicode.hpp"
 
 namespace appset::rules::checks {
 namespace {
@@ -11,70 +13,122 @@ namespace {
 using document::Value;
 using model::Novelty;
 using model::Role;
-using Places = std::vector<Where>;
 
-void find_field(const Value& value, std::string_view path, Places& found) {
-  const auto dot = path.find('.');
-  auto key = path.substr(0, dot);
-  const bool is_list = key.ends_with("[]");
-  if (is_list) key.remove_suffix(2);
-  const auto* member = value.member(key);
-  if (!member) return;
-  if (dot == std::string_view::npos) {
+/// A use of something new: where it is, and what to call it.
+struct Use {
+  Where at;
+  std::string_view what;
+};
+
+using Uses = std::vector<Use>;
+
+void add_fields(const Value& value, std::string_view path, Uses& found) {
+  for (const auto* field : model::fields_at(value, path)) {
     // A value that asks for what happens anyway loses nothing.
-    if (key == "enabled" ? member->value == Value(false) : has_content(member->value))
-      found.emplace_back(*member);
-    return;
+    if (field->key == "enabled" ? field->value == Value(false) : has_content(field->value))
+      found.push_back({*field, field->key});
   }
-  for (const auto& inner : is_list ? member->value.items() : std::span(&member->value, 1))
-    find_field(inner, path.substr(dot + 1), found);
 }
 
-Places places_of(const Novelty& novelty, const Subject& subject) {
+/// Splits KEY=VALUE at its first equals sign.
+std::pair<std::string_view, std::string_view> key_and_value(std::string_view name) {
+  const auto equals = name.find('=');
+  return {name.substr(0, equals), equals == std::string_view::npos ? "" : name.substr(equals + 1)};
+}
+
+void add_annotations(const Subject& subject, std::string_view name, Uses& found) {
+  const auto [key, value] = key_and_value(name);
+  for (const auto& each : subject.object.annotations().members()) {
+    const bool has_key = key.ends_with('/') ? each.key.starts_with(key) : each.key == key;
+    if (has_key && (value.empty() || each.value == value))
+      found.push_back({each, value.empty() ? each.key : name});
+  }
+}
+
+void add_listed(const Subject& subject, std::string_view name, std::size_t least_items, Uses& found) {
+  const auto [key, item] = key_and_value(name);
+  const auto* list = subject.object.annotations().find(key);
+  if (!list) return;
+  const auto items = text::split_items(list->text(), ',');
+  if (items.size() >= least_items && text::is_one_of(item, items)) found.push_back({*list, item});
+}
+
+void add_items(const Value& list, std::string_view start, Uses& found) {
+  for (const auto& item : list.items()) {
+    if (item.text().starts_with(start)) found.push_back({item, item.text()});
+  }
+}
+
+bool applies_to(Novelty::Place place, Role role) {
+  using enum Novelty::Place;
+  switch (place) {
+    case application:
+    case source:
+    case application_option:
+    case finalizer: return role == Role::application;
+    case set:
+    case generator: return role == Role::application_set;
+    case project: return role == Role::project;
+    case cluster_annotation: return role == Role::cluster_secret;
+    default: return true;
+  }
+}
+
+Uses uses_of(const Novelty& novelty, const Subject& subject) {
   using enum Novelty::Place;
   const auto& spec = subject.spec();
-  const auto& [place, name, since, instead] = novelty;
-  const bool is_application = subject.role() == Role::application;
-  Places found;
-  if ((place == application && is_application) || (place == set && subject.role() == Role::application_set) ||
-      (place == project && subject.role() == Role::project)) {
-    find_field(spec, name, found);
-  } else if (place == source && is_application) {
-    for (const auto& each : model::ApplicationView(spec).sources()) find_field(each.value, name, found);
-  } else if (place == generator) {
-    for (const auto& entry : subject.generators) find_field(entry.value, name, found);
-  } else if (place == application_option && is_application) {
-    for (const auto& option : spec["syncPolicy"]["syncOptions"].items()) {
-      if (option.text() == name) found.emplace_back(option);
-    }
-  } else if (place == annotation) {
-    if (const auto* member =
-            subject.object.annotations().member(fmt::format("{}{}", model::keys::argo_prefix, name)))
-      found.emplace_back(*member);
-  } else if (const auto* types = subject.annotation("argocd.argoproj.io/hook"); place == hook && types) {
-    if (text::is_one_of(name, text::split_items(types->text(), ','))) found.emplace_back(*types);
-  } else if (const auto& type = subject.object.labels()[model::keys::secret_type]; place == secret_type) {
-    if (type.text() == name) found.emplace_back(type);
+  const auto name = novelty.name;
+  Uses found;
+  switch (novelty.place) {
+    case application:
+    case set:
+    case project: add_fields(spec, name, found); break;
+    case source:
+      for (const auto& each : model::ApplicationView(spec).sources()) add_fields(each.value, name, found);
+      break;
+    case generator:
+      for (const auto& entry : subject.generators) add_fields(entry.value, name, found);
+      break;
+    case annotation:
+    case cluster_annotation: add_annotations(subject, name, found); break;
+    case listed: add_listed(subject, name, 1, found); break;
+    case listed_with_others: add_listed(subject, name, 2, found); break;
+    case application_option: add_items(spec["syncPolicy"]["syncOptions"], name, found); break;
+    case finalizer: add_items(subject.object.metadata()["finalizers"], name, found); break;
+    case secret_type:
+      if (const auto& type = subject.object.labels()[model::keys::secret_type]; type == name)
+        found.push_back({type, name});
+      break;
   }
   return found;
 }
 
+Problem problem_of(const Use& use, const Novelty& novelty, const model::VersionRange& version) {
+  const bool is_certain = surely_lacks(version, novelty.since);
+  const bool is_in_list = novelty.place == Novelty::Place::listed_with_others;
+  const auto who = is_certain
+                       ? "Argo CD " + version.text()
+                       : fmt::format("before {}, which this one may be, Argo CD", novelty.since.text());
+  return {
+      .at = use.at,
+      .message =
+          fmt::format("{} ignores {}{}{}{}", who, text::printable(use.what), is_in_list ? " in a list" : "",
+                      novelty.instead.empty() ? "" : ", so ", novelty.instead),
+      .remedy = fmt::format("{}, or upgrade to Argo CD {}",
+                            is_in_list ? "give it an object of its own" : "remove it", novelty.since.text()),
+      .at_most = is_certain ? Severity::error : Severity::note,
+      .proof = Proof::other_objects};
+}
+
 void check(const Subject& subject, Problems& problems) {
-  if (subject.role() == Role::other && subject.entries.empty()) return;
-  const auto version = known_version(subject.context.world, subject.instance_view().argo().ns);
-  if (!version || version->oldest >= model::default_version().oldest) return;
+  if (subject.role() == Role::other && subject.object.annotations().members().empty()) return;
+  const auto& version = version_of(subject);
+  if (version.is_assumed()) return;
   for (const auto& novelty : model::novelties()) {
-    const auto places = places_of(novelty, subject);
-    if (places.empty() || support(*version, novelty.since) != model::Support::no) continue;
-    for (const auto& place : places) {
+    if (surely_has(version, novelty.since) || !applies_to(novelty.place, subject.role())) continue;
+    for (const auto& use : uses_of(novelty, subject)) {
       if (problems.size() >= most_problems) return;
-      problems.push_back(
-          {.at = place,
-           .message = fmt::format("Argo CD {} ignores {}{}{}", version->text(),
-                                  novelty.name.substr(novelty.name.rfind('.') + 1),
-                                  novelty.instead.empty() ? "" : ", so ", novelty.instead),
-           .remedy = fmt::format("remove it, or upgrade to Argo CD {}", novelty.since.releases),
-           .proof = Proof::other_objects});
+      problems.push_back(problem_of(use, novelty, version));
     }
   }
 }
@@ -88,10 +142,8 @@ extern const Rule needs_newer_version{
     .summary = "A field, an option or an annotation is newer than the Argo CD that is to read it.",
     .explanation =
         "An older API server prunes a newer field without a word, and an older controller passes over what "
-        "it "
-        "does not know. That can do the opposite of what was meant: without enabled: false, an automated "
-        "block "
-        "switches syncing on.",
+        "it does not know. That can do the opposite of what was meant: without enabled: false, an "
+        "automated block switches syncing on.",
     .remedy = "remove it, or upgrade Argo CD",
     .bad = R"(kind: ConfigMap
 metadata:
@@ -114,8 +166,6 @@ spec:
     automated: {enabled: false, prune: true}
 )",
     .check = check,
-    .depends_on = {"spec.syncPolicy", "spec.source.kustomize", "spec.source.tagPrefix", "spec.sources",
-                   "spec.sourceHydrator", "metadata.annotations"},
 };
 
 }  // namespace appset::rules::checks

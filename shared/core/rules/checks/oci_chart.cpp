@@ -14,7 +14,7 @@ void check(const Subject& subject, Problems& problems) {
     const auto url = text::without_trailing_slashes(source.repo_url());
     if (!url.starts_with(scheme) || !subject.is_final(url) || !subject.is_final(source.chart())) continue;
     const auto& at = source.value["repoURL"];
-    if (!surely_has(subject, model::since::pulls_oci_artifacts)) {
+    if (surely_lacks(subject, model::since::pulls_oci_artifacts)) {
       problems.push_back(
           {at, fmt::format("Argo CD {} cannot pull from an oci:// URL", version_of(subject).text())});
     } else if (!source.chart().empty() && !url.ends_with(fmt::format("/{}", source.chart()))) {

@@ -36,11 +36,6 @@ std::vector<std::string_view> keys_read(bool is_template) {
   return keys;
 }
 
-/// A tool may yet fill it in.
-bool may_be_placeholder(std::string_view value) {
-  return value.empty() || value.find_first_of("<${[") != std::string_view::npos;
-}
-
 void check_entry(const Value& secret, const document::Member& entry, std::span<const std::string_view> keys,
                  Problems& problems) {
   if (!text::is_one_of(entry.key, keys)) {
@@ -53,7 +48,7 @@ void check_entry(const Value& secret, const document::Member& entry, std::span<c
     return;
   }
   const auto value = model::secret_entry(secret, entry.key).value_or("");
-  if (may_be_placeholder(value)) return;
+  if (value.empty() || model::is_placeholder(value)) return;
   const auto unreadable = [&](std::string_view form) {
     problems.push_back({entry, fmt::format("{} is not {}, so Argo CD cannot use the Secret", entry.key, form),
                         "fix the value, with no line break after it"});

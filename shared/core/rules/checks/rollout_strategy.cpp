@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
+#include "model/keys.hpp"
 #include "rules/engine/items.hpp"
 #include "rules/engine/rule.hpp"
+#include "rules/engine/versions.hpp"
 #include "text/numbers.hpp"
 #include "text/strings.hpp"
 #include "text/suggest.hpp"
@@ -51,11 +53,20 @@ void check_step(const Value& step, Problems& problems) {
   check_max_update(step["maxUpdate"], problems);
 }
 
-void check_deletion_order(const Value& order, bool rolling, Problems& problems) {
+void check_deletion_order(const Subject& subject, bool rolling, Problems& problems) {
+  const auto& order = subject.spec()["strategy"]["deletionOrder"];
   const auto word = text::ascii_lower(order.text());
   if (word == "reverse" && !rolling) {
     problems.push_back(
         {order, "deletionOrder does nothing without RollingSync steps", "add steps, or remove it"});
+  } else if (word == "reverse" && surely_has(subject, model::since::orders_deletion) &&
+             surely_lacks(subject, model::since::adds_finalizer_for_deletion_order) &&
+             !subject.object.has_finalizer(model::keys::resources_finalizer) && subject.is_complete()) {
+    problems.push_back(
+        {order,
+         fmt::format("on Argo CD {} the Applications go all at once, unless the set has a finalizer",
+                     version_of(subject).text()),
+         fmt::format("add the finalizer {}", model::keys::resources_finalizer)});
   } else if (!text::is_one_of(word, {"", "reverse", "allatonce"})) {
     problems.push_back(
         {order, fmt::format("{} is not a deletion order, so all go at once", text::quote(order.text())),
@@ -84,7 +95,7 @@ void check(const Subject& subject, Problems& problems) {
                         "RollingSync with no steps orders nothing and starts no sync",
                         "add steps, or remove the strategy"});
   } else {
-    check_deletion_order(strategy["deletionOrder"], rolling, problems);
+    check_deletion_order(subject, rolling, problems);
   }
   if (!rolling) return;
   for (const auto& step : steps) check_step(step, problems);

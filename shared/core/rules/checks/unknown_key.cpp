@@ -75,7 +75,7 @@ extern const Rule unknown_key{
     .explanation =
         "Argo CD passes over a key that it does not know without a word, so a misspelt one does nothing. "
         "Other projects' keys, the Argo CD Operator's among them, are left alone.",
-    .remedy = "remove the key, unless it is for an Argo CD newer than v3.5",
+    .remedy = "remove the key, unless it is for an Argo CD that is newer than this program",
     .bad = R"(kind: ConfigMap
 metadata:
   annotations:

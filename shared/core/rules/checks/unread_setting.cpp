@@ -17,17 +17,18 @@ bool is_unset(const Value& value) {
   return text::is_one_of(text::trim(value.text()), {"", "[]", "null"});
 }
 
-std::optional<Problem> removed(const Subject& subject, const document::Member& entry) {
-  const auto unread = [&](std::string remedy) {
-    return Problem{entry, fmt::format("Argo CD {} no longer reads {}", version_of(subject).text(), entry.key),
-                   std::move(remedy)};
-  };
-  if (entry.key == "configManagementPlugins")
-    return unread("run each plugin as a sidecar of the repo server");
-  const bool lists_repositories =
-      text::is_one_of(entry.key, {"repositories", "repository.credentials", "helm.repositories"});
-  if (lists_repositories && surely_has(subject, model::since::reads_repositories_only_from_secrets))
-    return unread("move each entry to a Secret with the label argocd.argoproj.io/secret-type");
+std::optional<Problem> of_other_versions(const Subject& subject, const document::Member& entry) {
+  const auto* history = model::history_of_setting(entry.key);
+  if (!history) return std::nullopt;
+  const auto& version = version_of(subject);
+  if (!history->remedy.empty() && surely_has(version, history->since)) {
+    return Problem{entry, fmt::format("Argo CD {} no longer reads {}", version.text(), entry.key),
+                   std::string(history->remedy)};
+  }
+  if (history->remedy.empty() && !version.is_assumed() && surely_lacks(version, history->since)) {
+    return Problem{entry, fmt::format("Argo CD {} does not read {} yet", version.text(), entry.key),
+                   fmt::format("remove it, or upgrade to Argo CD {}", history->since.text())};
+  }
   return std::nullopt;
 }
 
@@ -55,7 +56,7 @@ void check(const Subject& subject, Problems& problems) {
   for (const auto& entry : data.members()) {
     subject.context.checkpoint();
     if (is_unset(entry.value) || problems.size() >= most_advised) continue;
-    auto problem = in_settings ? removed(subject, entry) : std::nullopt;
+    auto problem = in_settings ? of_other_versions(subject, entry) : std::nullopt;
     if (!problem) problem = unknown(entry, data, in_settings);
     if (problem) problems.push_back(*std::move(problem));
   }

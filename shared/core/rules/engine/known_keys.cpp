@@ -13,7 +13,7 @@ using enum KnownKey::ReadOn;
 using enum KnownKey::Grammar;
 using enum KnownKey::Section;
 
-// As of Argo CD 3.6, and of its agent.
+// Those of every version that we know, and of the Argo CD agent.
 constexpr KnownKey table[] = {
     {keys::sync_options, deployed},
     {keys::compare_options, deployed_or_any_application},
@@ -33,7 +33,10 @@ constexpr KnownKey table[] = {
     {"argocd.argoproj.io/refresh-timestamp", application},
     {"argocd.argoproj.io/hydrate-timestamp", application},
     {"argocd.argoproj.io/source-uid", anything},
+    {"argocd.argoproj.io/source-uid-mismatch-policy", anything},
     {"argocd.argoproj.io/principal-uid", anything},
+    {"argocd.argoproj.io/adoption-policy", anything},
+    {"argocd.argoproj.io/namespace-remapped", anything},
     {model::keys::set_refresh, set},
     {model::keys::skip_reconcile, application_or_cluster, boolean},
     {keys::manifest_generate_paths, application},

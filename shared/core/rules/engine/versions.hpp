@@ -6,13 +6,16 @@
 namespace appset::rules {
 
 /// That of the Argo CD which reads the subject.
-inline model::VersionRange version_of(const Subject& subject) {
-  return known_version(subject.context.world, subject.instance_view().argo().ns)
-      .value_or(model::default_version());
+inline const model::VersionRange& version_of(const Subject& subject) {
+  return subject.instance_view().argo().version;
 }
 
-inline bool surely_has(const Subject& subject, model::Since since) {
-  return support(version_of(subject), since) == model::Support::yes;
+inline bool surely_has(const Subject& subject, const model::Since& since) {
+  return surely_has(version_of(subject), since);
+}
+
+inline bool surely_lacks(const Subject& subject, const model::Since& since) {
+  return surely_lacks(version_of(subject), since);
 }
 
 }  // namespace appset::rules
