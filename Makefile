@@ -5,6 +5,8 @@ PYTHON ?= /usr/bin/python3
 # The folder of programs that the demo and the end-to-end tests run. If you name one, nothing is built.
 APPSET_BIN ?= build/bin
 PROGRAMS := $(if $(filter build/bin,$(APPSET_BIN)),build)
+# The end-to-end tests mostly wait, so several run at once, each against its own API server.
+E2E_WORKERS ?= 3
 # How long `make fuzz` runs each fuzzer, and which of tests/fuzz it runs.
 FUZZ_SECONDS ?= 60
 FUZZERS ?= document template review kubeconfig glob
@@ -51,7 +53,7 @@ fuzz:
 
 e2e: $(PROGRAMS)
 	@$(SETUP) cluster e2e
-	$(PYTHON) -m pytest $(PYTEST_FLAGS)
+	$(PYTHON) -m pytest --numprocesses $(E2E_WORKERS) --dist loadfile $(PYTEST_FLAGS)
 
 dist: build
 	@$(SETUP) dist

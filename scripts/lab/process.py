@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import random
 import shlex
 import socket
@@ -13,6 +14,12 @@ from typing import Self, TypeVar
 
 T = TypeVar("T")
 
+# Each of pytest-xdist's workers has ports of its own, so that none takes one that another's restart has freed.
+_PORTS = range(
+    15000 + int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw")),
+    32000,
+    int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1")),
+)
 _ports_given: set[int] = set()
 
 
@@ -23,7 +30,7 @@ class LabError(RuntimeError):
 def free_port() -> int:
     """A port below the kernel's ephemeral range, so no outgoing connection takes it during a restart."""
     while True:
-        port = random.SystemRandom().randrange(15000, 32000)
+        port = random.SystemRandom().choice(_PORTS)
         with socket.socket() as probe:
             try:
                 probe.bind(("127.0.0.1", port))

@@ -1,7 +1,7 @@
 """Fixtures for tests against a real API server.
 
-One API server serves the whole suite, because starting one takes several seconds of CPU. So a test keeps
-to its own `namespace` or `instance`, and removes any webhook configuration that it registers.
+One API server serves all the tests of a worker, because starting one takes several seconds of CPU. So a test
+keeps to its own `namespace` or `instance`, and removes any webhook configuration that it registers.
 """
 
 import os
@@ -18,6 +18,16 @@ from lab import Cluster, run
 from node import Node
 
 ROOT = Path(__file__).resolve().parents[2]
+
+
+def pytest_sessionfinish(session):
+    if hasattr(session.config, "workeroutput"):
+        session.config.workeroutput["faults"] = traffic.fault_figures
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_testnodedown(node):
+    traffic.fault_figures.update(getattr(node, "workeroutput", {}).get("faults", {}))
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -8,9 +8,8 @@ from traffic import Straight, ThroughApiServer, Traffic
 
 
 @pytest.fixture(autouse=True)
-def _no_figures(monkeypatch, tmp_path):
-    monkeypatch.setattr(traffic, "_figures", {})
-    monkeypatch.setattr(traffic, "FIGURES_FILE", tmp_path / "faults.json")
+def _no_figures(monkeypatch):
+    monkeypatch.setattr(traffic, "fault_figures", {})
 
 
 def test_a_write_that_passes_unchecked_has_failed(cluster, webhook, namespace):

@@ -29,7 +29,7 @@ FIGURES_FILE = ROOT / os.environ.get("APPSET_FAULTS", "build/faults.json")
 TRACER = "argocd.argoproj.io/sync-wav"
 PAUSE_SECONDS = 0.01
 
-_figures = {}
+fault_figures = {}
 
 
 class NoVerdict(Exception):
@@ -169,14 +169,13 @@ class Traffic:
     def __exit__(self, *_):
         self._stop()
         self._measure_memory()
-        _figures[self._fault] = {
+        fault_figures[self._fault] = {
             "sent": self.sent,
             "failed": self.failed,
             "wrong": self.wrong,
             "slowest_ms": round(self.slowest_seconds * 1000),
             "peak_rss_mib": round(self.peak_rss_mib) or None,
         }
-        _save()
         if self._crash:
             raise self._crash
 
@@ -243,18 +242,15 @@ def peak_rss_mib(process):
     return 0
 
 
-def _save():
-    FIGURES_FILE.parent.mkdir(parents=True, exist_ok=True)
-    FIGURES_FILE.write_text(json.dumps(_figures, indent=2) + "\n")
-
-
 def summarize(terminal):
-    """Prints the figures of this run's faults."""
-    if not _figures:
+    """Prints and saves the figures of this run's faults."""
+    if not fault_figures:
         return
+    FIGURES_FILE.parent.mkdir(parents=True, exist_ok=True)
+    FIGURES_FILE.write_text(json.dumps(fault_figures, indent=2) + "\n")
     terminal.section("faults")
-    width = max(map(len, _figures))
+    width = max(map(len, fault_figures))
     rows = {"": ("sent", "failed", "wrong", "slowest ms", "peak MiB")}
-    rows |= {fault: figures.values() for fault, figures in _figures.items()}
+    rows |= {fault: figures.values() for fault, figures in fault_figures.items()}
     for fault, cells in rows.items():
         terminal.line(fault.ljust(width) + "".join(f"{'-' if cell is None else cell:>12}" for cell in cells))
