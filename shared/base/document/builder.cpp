@@ -74,13 +74,12 @@ void Builder::key(std::string_view name, Span span) {
 }
 
 void Builder::add(Value&& value) {
-  if (open_.empty()) {
-    document_.root = std::move(value);
-  } else if (std::exchange(open_.back().has_key, false)) {
-    entries_.back().value = std::move(value);
-  } else {
-    new_entry().value = std::move(value);
-  }
+  std::construct_at(&next_place(), std::move(value));
+}
+
+Value& Builder::next_place() {
+  if (open_.empty()) return document_.root = {};
+  return std::exchange(open_.back().has_key, false) ? entries_.back().value : new_entry().value;
 }
 
 void Builder::merge(Value map) {

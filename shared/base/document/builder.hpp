@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "document/read.hpp"
@@ -18,6 +20,11 @@ class Builder {
   Value close(Position end);
   void key(std::string_view name, Span span);
   void add(Value&& value);
+  /// Makes the value in its place, where `add` would move it there. That must not allocate.
+  template <typename Content>
+  void add_scalar(Content&& content, Span span) {
+    std::construct_at(&next_place(), std::forward<Content>(content))->set_span(span);
+  }
   /// Adds members as YAML's `<<` does: they replace earlier keys without counting as duplicates.
   void merge(Value map);
 
@@ -36,6 +43,8 @@ class Builder {
     std::vector<std::size_t> merged;  ///< Those of its entries that came from a merge, ascending.
   };
 
+  /// Holds null, which needs no destructor.
+  Value& next_place();
   Member& new_entry();
   Path path_of_innermost() const;
   void drop_duplicates(const Container& map);

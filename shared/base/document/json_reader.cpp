@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <optional>
+#include <utility>
 
 #include <rapidjson/error/en.h>
 #include <rapidjson/reader.h>
@@ -17,6 +18,8 @@
 
 namespace appset::document {
 namespace {
+
+constexpr std::string_view shortest_too_large = "2e308";
 
 // Turns offsets into positions. Offsets must not decrease.
 class PositionCounter {
@@ -102,9 +105,10 @@ class JsonReader {
   bool Null() { return !next_ || scalar(nullptr, word_just_read("null")); }
   bool Bool(bool flag) { return !next_ || scalar(flag, word_just_read(flag ? "true" : "false")); }
   bool String(const char* text, rapidjson::SizeType size, bool) {
-    return !next_ || scalar(std::string_view(text, size), quoted(text, size));
+    return !next_ || scalar(std::string(text, size), quoted(text, size));
   }
   bool RawNumber(const char* text, rapidjson::SizeType size, bool) {
+    if (!next_ && size < shortest_too_large.size()) return true;
     const auto span = span_between(offset_of(text), offset_of(text) + size);
     if (const auto whole = text::parse_decimal({text, size})) return !next_ || scalar(*whole, span);
     const double real = std::strtod(std::string(text, size).c_str(), nullptr);
@@ -112,7 +116,8 @@ class JsonReader {
     return !next_ || scalar(real, span);
   }
   bool Key(const char* text, rapidjson::SizeType size, bool) {
-    next_ = field_masks_.back() ? field_masks_.back()->below({text, size}) : nullptr;
+    if (skipped_depth_ > 0) return true;
+    next_ = field_masks_.back()->below({text, size});
     if (next_) builder_.key({text, size}, quoted(text, size));
     return true;
   }
@@ -149,11 +154,9 @@ class JsonReader {
   }
 
   template <typename Content>
-  bool scalar(Content content, Span span) {
+  bool scalar(Content&& content, Span span) {
     count_value(span.begin);
-    Value value(std::move(content));
-    value.set_span(span);
-    builder_.add(std::move(value));
+    builder_.add_scalar(std::forward<Content>(content), span);
     return true;
   }
 
@@ -161,28 +164,31 @@ class JsonReader {
   bool open(Value::Type type) {
     const auto begin = positions_.at(input_.Tell());
     if (next_ && (next_->packs || field_masks_.size() == unpacked_depth_)) {
-      packing_ = Packing{next_, field_masks_.size(), input_.Tell(), begin};
+      packing_ = Packing{next_, input_.Tell(), begin};
       next_ = nullptr;
     }
-    if (next_) {
-      count_value(begin);
-      builder_.open(type, begin);
-    } else {
-      builder_.check_depth(field_masks_.size() + 1 - builder_.depth(), begin);
+    if (!next_) {
+      builder_.check_depth(++skipped_depth_, begin);
+      return true;
     }
+    count_value(begin);
+    builder_.open(type, begin);
     field_masks_.push_back(next_);
     return true;
   }
 
   bool close() {
-    const auto past = input_.Tell() + 1;
+    if (skipped_depth_ > 0) return --skipped_depth_ > 0 || !packing_ || close_packed();
     // A list's next item has the same field mask as this one.
     next_ = field_masks_.back();
     field_masks_.pop_back();
-    if (next_) builder_.add(builder_.close(positions_.at(past)));
-    if (!packing_ || packing_->depth != field_masks_.size()) return true;
-    const auto packed = *packing_;
-    packing_.reset();
+    builder_.add(builder_.close(positions_.at(input_.Tell() + 1)));
+    return true;
+  }
+
+  bool close_packed() {
+    const auto past = input_.Tell() + 1;
+    const auto packed = *std::exchange(packing_, std::nullopt);
     next_ = packed.field_mask;
     return scalar(text::base64_encode(text_.substr(packed.offset, past - packed.offset)),
                   {packed.begin, positions_.at(past)});
@@ -191,7 +197,6 @@ class JsonReader {
   // The open list or map that is being packed.
   struct Packing {
     const FieldMask* field_mask;
-    std::size_t depth;
     std::size_t offset;
     Position begin;
   };
@@ -201,9 +206,9 @@ class JsonReader {
   rapidjson::InsituStringStream input_{copy_.data()};
   PositionCounter positions_;
   Builder builder_;
-  // For each open list or map, and for the next value. Null where nothing is wanted.
-  std::vector<const FieldMask*> field_masks_;
-  const FieldMask* next_;
+  std::vector<const FieldMask*> field_masks_;  ///< For each open list or map that is wanted.
+  std::size_t skipped_depth_ = 0;              ///< How many more are open inside those.
+  const FieldMask* next_;                      ///< For the next value. Null if it is not wanted.
   std::optional<Packing> packing_;
   std::size_t unpacked_depth_;
   std::size_t values_left_;
