@@ -20,13 +20,18 @@ using Visit = std::function<void(std::string_view, bool)>;
 constexpr std::size_t largest_parsed = std::size_t{256} << 10;
 constexpr int most_strings_in_strings = 3;
 
+using Filter = bool (*)(std::string_view text);
+
+/// With a filter, the strings that fail it are passed over before their scope is worked out.
 template <typename VisitScalar>
-void for_each_scalar(const Value& value, Scope scope, const VisitScalar& visit) {
+void for_each_scalar(const Value& value, Scope scope, const VisitScalar& visit, Filter filter = nullptr) {
   if (value.is_string() || value.is_number()) visit(value, scope);
-  for (const auto& member : value.members())
-    for_each_scalar(member.value, scope.of_member(value, member.key), visit);
+  for (const auto& member : value.members()) {
+    if (filter && member.value.is_string() && !filter(member.value.text())) continue;
+    for_each_scalar(member.value, scope.of_member(value, member.key), visit, filter);
+  }
   for (std::size_t index = 0; index < value.items().size(); ++index)
-    for_each_scalar(value.item(index), scope.of_item(value, index), visit);
+    for_each_scalar(value.item(index), scope.of_item(value, index), visit, filter);
 }
 
 bool has_key(std::string_view text) {
@@ -126,9 +131,10 @@ Names secret_parameters(const Value& object) {
     const Visit add = [&](std::string_view text, bool secret) {
       if (secret && !is_reference(text)) add_parameters(text, names);
     };
-    for_each_scalar(spec, {.parameters = &known}, [&](const Value& scalar, Scope scope) {
+    const auto visit = [&](const Value& scalar, Scope scope) {
       if (may_hold_action(scalar.text())) visit_texts(scalar, scope, 0, add);
-    });
+    };
+    for_each_scalar(spec, {.parameters = &known}, visit, may_hold_action);
     std::erase_if(names, [&](const std::string& name) { return identifying.contains(name); });
     if (names.empty()) break;
   }
