@@ -136,7 +136,7 @@ std::string cell(const Application& application, const document::Path& parent,
 
 TableRow columns_of(const model::Object& set, const Application& application) {
   const document::Path spec{"spec"};
-  const auto source = model::ApplicationView(application.object["spec"]).sources().front().field;
+  const auto source = model::ApplicationView(application.object["spec"]).sources().front().field();
   return {set.name(),
           cell(application, spec, {"project"}),
           cell(application, spec / "destination", {"name", "server"}),

@@ -79,6 +79,10 @@ class Template {
   /// In the order of the text. Fields of a dot that `range`, `with` or `define` has rebound are left out.
   std::vector<Reference> references() const;
 
+  /// Keys of its data such that data which agrees in them gives the same result. Nothing if the text does not
+  /// show them, as in `toJson .`.
+  std::optional<std::vector<std::string_view>> keys_read() const;
+
  private:
   explicit Template(std::shared_ptr<const Program> program) : program_(std::move(program)) {}
 

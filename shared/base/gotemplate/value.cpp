@@ -1,5 +1,6 @@
 #include "gotemplate/value.hpp"
 
+#include <mutex>
 #include <utility>
 
 #include "gotemplate/object.hpp"
@@ -40,12 +41,25 @@ class Disposal {
 
 }  // namespace
 
+struct Value::Union : Table {
+  Value first;
+  Value second;
+  std::once_flag copied;  // Threads may share a map that none of them changes.
+
+  void copy_members() {
+    std::call_once(copied, [this] {
+      members = first.members();
+      members.insert(second.members().begin(), second.members().end());
+    });
+  }
+};
+
 Value::Items::~Items() {
   Disposal::of(items);
 }
 
 Value::Table::~Table() {
-  Disposal::of(members);
+  if (!members.empty()) Disposal::of(members);
 }
 
 Value::Value(std::string text) : type_(Type::string) {
@@ -60,6 +74,20 @@ Value::Value(List items, Type type) : type_(type), content_(std::make_shared<Ite
 
 Value::Value(Map members, Type type) : type_(type), content_(std::make_shared<Table>()) {
   table().members = std::move(members);
+}
+
+Value Value::union_of(Value first, Value second) {
+  auto both = std::make_shared<Union>();
+  both->is_union = true;
+  both->first = std::move(first);
+  both->second = std::move(second);
+  Value value(Type::map, 0);
+  value.content_ = std::shared_ptr<Table>(std::move(both));
+  return value;
+}
+
+Value::Union* Value::as_union() const {
+  return table().is_union ? static_cast<Union*>(&table()) : nullptr;
 }
 
 Value Value::object(std::shared_ptr<Object> object) {
@@ -107,13 +135,33 @@ Value Value::with_spare(std::size_t count) && {
 
 const Value::Map& Value::members() const {
   static const Map none;
-  return is_map() && content_ ? table().members : none;
+  if (!is_map() || !content_) return none;
+  if (auto* both = as_union()) both->copy_members();
+  return table().members;
+}
+
+std::size_t Value::member_count() const {
+  if (!is_map() || !content_) return 0;
+  const auto* both = as_union();
+  return both ? both->first.member_count() + both->second.member_count() : table().members.size();
 }
 
 const Value* Value::find(std::string_view key) const {
   if (!is_map() || !content_) return nullptr;
+  if (const auto* both = as_union()) {
+    const auto* found = both->second.find(key);
+    return found ? found : both->first.find(key);
+  }
   const auto found = table().members.find(key);
   return found == table().members.end() ? nullptr : &found->second;
+}
+
+Value::Map& Value::edit_members() const {
+  if (auto* both = as_union()) {
+    both->copy_members();
+    both->is_union = false;
+  }
+  return table().members;
 }
 
 const Object* Value::object() const {
@@ -126,7 +174,7 @@ void Value::set(std::string_view key, Value value) const {
 
 void Value::forget() const {
   table().forgotten = true;
-  const auto dropped = std::exchange(table().members, {});
+  const auto dropped = std::exchange(edit_members(), {});
 }
 
 std::string_view Value::type_name() const {

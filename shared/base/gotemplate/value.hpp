@@ -68,6 +68,9 @@ class Value {
   /// A nil slice or map: empty, but null in JSON.
   static Value nil_of(Type type) { return {type, 0}; }
   static Value map(Map members = {}) { return {std::move(members)}; }
+  /// The members of two known maps that have no key in common. They are copied only when all are asked for,
+  /// so neither map may change afterwards.
+  static Value union_of(Value first, Value second);
   static Value list(List items = {}) { return {std::move(items)}; }
 
   /// A map[string]string, from pairs of strings.
@@ -120,11 +123,12 @@ class Value {
   Value with_spare(std::size_t count) &&;
   /// In the order of their keys.
   const Map& members() const;
+  std::size_t member_count() const;
   const Value* find(std::string_view key) const;
   const Object* object() const;
 
   // Only for a map that is not nil. They are const because they change the map, not this reference to it.
-  Map& edit_members() const { return table().members; }
+  Map& edit_members() const;
   void set(std::string_view key, Value value) const;
   /// Likewise for a list that is not nil.
   std::span<Value> edit_items() const { return static_cast<Items*>(content_.get())->visible; }
@@ -148,13 +152,16 @@ class Value {
   struct Table {
     Map members;
     bool forgotten = false;
+    bool is_union = false;
     ~Table();
   };
+  struct Union;
 
   Value(Type type, std::int64_t bits) : type_(type), bits_(bits) {}
   bool is_reference() const { return is_string() && bits_ != 0; }
   const Value& referent() const { return *static_cast<const Value*>(content_.get()); }
   Table& table() const { return *static_cast<Table*>(content_.get()); }
+  Union* as_union() const;
 
   Type type_ = Type::missing;
   std::int64_t bits_ = 0;

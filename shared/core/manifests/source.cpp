@@ -122,11 +122,11 @@ std::vector<Source> sources_of(const model::Object& application) {
     const auto& shape = is_hydrated ? model::shape_named("DrySource") : source_shape();
     auto [value, fault] = render::decode(written.value, shape, render::Reader::api_server);
     if (fault) {
-      const auto field = written.field / fault->path;
+      const auto field = written.field() / fault->path;
       refuse(fmt::format("{} {}", text::printable(field.dotted()), fault->message), field);
     }
     if (view.source_field() == SourceField::source) drop_empty_blocks(value);
-    sources.push_back({std::move(value), written.field});
+    sources.push_back({std::move(value), written.field()});
     if (!is_hydrated) check_location(sources.back());
   }
   check_refs(sources);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <string_view>
 #include <vector>
 
@@ -11,8 +12,11 @@ namespace appset::model {
 /// One source of an Application. It refers to the Application, which must outlive it.
 struct SourceView {
   const document::Value& value;  ///< Null where the Application has no source.
-  document::Path field;          ///< From the Application's root.
+  std::string_view key;          ///< `source`, `sources`, or a key of `sourceHydrator`.
+  std::size_t index = 0;         ///< Among `sources`.
 
+  /// From the Application's root.
+  document::Path field() const;
   std::string_view repo_url() const { return value["repoURL"].text(); }
   std::string_view path() const { return value["path"].text(); }
   std::string_view chart() const { return value["chart"].text(); }

@@ -37,6 +37,8 @@ const Value& value_meant(const Value& map, std::string_view key) {
 std::optional<std::string> kind_meant(const Value& root) {
   constexpr std::string_view kinds[] = {"ApplicationSet", "Application", "AppProject"};
   const auto group = ApiVersion(value_meant(root, "apiVersion").text()).group;
+  if (group == "argoproj.io" && text::is_one_of(root["kind"].text(), kinds))
+    return std::string(root["kind"].text());
   const auto by_name = text::closest(value_meant(root, "kind").text(), kinds);
   const bool is_argo_group = text::typo_count(group, "argoproj.io").has_value();
   if (!by_name && !is_argo_group) return std::nullopt;

@@ -23,23 +23,26 @@ bool is_cluster_scoped(std::string_view kind) {
 
 ObjectKey key_of(const Value& root, std::string_view fallback_namespace) {
   const auto kind = root["kind"].text();
-  auto ns = root["metadata"]["namespace"].text();
+  const auto& metadata = root["metadata"];
+  auto ns = metadata["namespace"].text();
   if (ns.empty() && !is_cluster_scoped(kind)) ns = fallback_namespace;
   return {std::string(ApiVersion(root["apiVersion"].text()).group), std::string(kind), std::string(ns),
-          std::string(root["metadata"]["name"].text())};
+          std::string(metadata["name"].text())};
 }
 
 Role role_of(const ObjectKey& key, const Value& root) {
-  if (key.group == "argoproj.io") {
-    if (key.kind == "ApplicationSet") return Role::application_set;
-    if (key.kind == "Application") return Role::application;
-    if (key.kind == "AppProject") return Role::project;
+  const std::string_view group = key.group;
+  const std::string_view kind = key.kind;
+  if (group == "argoproj.io") {
+    if (kind == "ApplicationSet") return Role::application_set;
+    if (kind == "Application") return Role::application;
+    if (kind == "AppProject") return Role::project;
   }
-  if (key.group.empty() && key.kind == "Secret") {
+  if (group.empty() && kind == "Secret") {
     const bool cluster = root["metadata"]["labels"][keys::secret_type].text() == "cluster";
     return cluster ? Role::cluster_secret : Role::other_secret;
   }
-  if (key.group.empty() && key.kind == "ConfigMap") {
+  if (group.empty() && kind == "ConfigMap") {
     const bool settings = text::is_one_of(key.name, {"argocd-cm", "argocd-cmd-params-cm"});
     return settings ? Role::settings : Role::other_config_map;
   }

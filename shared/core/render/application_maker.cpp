@@ -52,6 +52,8 @@ Value application_from(const Value& base, const Value& own) {
 }
 
 void force_namespace(Value& application, const std::string& ns) {
+  // Editing would copy a map that is shared.
+  if (const auto& held = application["metadata"]["namespace"]; held.is_string() && held.text() == ns) return;
   auto& metadata = application.edit("metadata");
   if (auto* written = metadata.find("namespace")) {
     if (written->text() != ns) *written = ns;
@@ -110,6 +112,7 @@ ApplicationMaker::ApplicationMaker(const Value& spec, std::size_t generator_inde
 void ApplicationMaker::expect(std::size_t count) {
   context_.meter.check_rows(context_.report.applications() + count);
   context_.meter.hold_applications(count, sizeof(Application) + compiled_template_.bytes());
+  context_.report.reserve(count);
 }
 
 void ApplicationMaker::make(const Row& row) {

@@ -18,6 +18,30 @@ using document::Path;
 using document::Value;
 using model::Shape;
 
+namespace {
+
+/// The parameters that a part of a template reads, sorted. Nothing if they are many or not known.
+using Parameters = std::optional<std::vector<std::string_view>>;
+
+constexpr std::size_t most_parameters = 8;
+
+Parameters sorted(Parameters names) {
+  if (!names) return names;
+  std::ranges::sort(*names);
+  names->erase(std::ranges::unique(*names).begin(), names->end());
+  if (names->size() > most_parameters) names.reset();
+  return names;
+}
+
+void join(Parameters& names, const Parameters& more) {
+  if (!more) names.reset();
+  if (!names) return;
+  names->insert(names->end(), more->begin(), more->end());
+  names = sorted(std::move(names));
+}
+
+}  // namespace
+
 class CompiledTemplate::Compiler {
  public:
   Compiler(CompiledTemplate& compiled_template, const UseOf& use_of)
@@ -34,6 +58,24 @@ class CompiledTemplate::Compiler {
       value.share();
     }
     return node;
+  }
+
+  /// Gives a cache to each part that reads fewer parameters than the one around it. Returns the node's own.
+  Parameters add_caches(Node& node) const {
+    auto all = node.string ? sorted(node.string->text->parameters()) : Parameters(std::in_place);
+    std::vector<std::pair<Node*, Parameters>> parts;
+    for (auto& child : node.children) {
+      if (child.key) join(all, child.key->text->parameters());
+      if (child.string || !child.children.empty())
+        join(all, parts.emplace_back(&child, add_caches(child)).second);
+    }
+    for (auto& [child, own] : parts) {
+      // A placeholder is filled in as quickly as it is looked up.
+      const bool is_cheap = child->string && !child->string->text->go;
+      if (own && own != all && !is_cheap)
+        child->cache = std::make_unique<FillCache>(*std::move(own), compiled_template_.context_);
+    }
+    return all;
   }
 
  private:
@@ -105,7 +147,9 @@ class CompiledTemplate::Compiler {
 CompiledTemplate::CompiledTemplate(Value value, const Shape& shape, const UseOf& use_of, Context& context)
     : context_(context), value_(std::move(value)), bytes_(bytes_of(value_)) {
   context.meter.budget().scan(bytes_);
-  root_ = Compiler(*this, use_of).compile(value_, shape);
+  Compiler compiler(*this, use_of);
+  root_ = compiler.compile(value_, shape);
+  compiler.add_caches(root_);
 }
 
 CompiledTemplate::Filled CompiledTemplate::fill(const Row& row) const {
@@ -116,6 +160,11 @@ CompiledTemplate::Filled CompiledTemplate::fill(const Row& row) const {
 }
 
 Value CompiledTemplate::fill(const Node& node, const Row& row, Filled& filled) const {
+  if (!node.cache) return fill_afresh(node, row, filled);
+  return node.cache->get(row, [&] { return fill_afresh(node, row, filled); });
+}
+
+Value CompiledTemplate::fill_afresh(const Node& node, const Row& row, Filled& filled) const {
   if (!node.string && node.children.empty()) return *node.value;
   auto value = node.string            ? Value(fill(*node.string, row, filled))
                : node.value->is_map() ? Value(fill_members(node, row, filled))
@@ -135,9 +184,9 @@ Value::Map CompiledTemplate::fill_members(const Node& node, const Row& row, Fill
   Value::Map members;
   members.reserve(node.children.size());
   const Slot* templated_key = nullptr;
-  for (std::size_t index = 0; index < node.children.size(); ++index) {
-    const auto& child = node.children[index];
-    const auto& written = node.value->members()[index];
+  const auto* next_written = node.value->members().data();
+  for (const auto& child : node.children) {
+    const auto& written = *next_written++;
     if (child.is_fixed()) {
       members.push_back(written);
       continue;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -9,11 +10,12 @@
 #include "document/value.hpp"
 #include "model/schema.hpp"
 #include "render/context.hpp"
+#include "render/fill_cache.hpp"
 
 namespace appset::render {
 
 /// A decoded value whose strings and keys are templates, compiled so that filling it in costs one execution
-/// of each template. The results share the lists and maps that hold none.
+/// of each template. The results share the lists and maps that hold none, or whose parameters are the same.
 class CompiledTemplate {
  public:
   /// Given a string's path in the value, says where it is written in the set and how its result is used.
@@ -49,6 +51,7 @@ class CompiledTemplate {
     std::optional<Slot> string;
     std::vector<Node> children;  ///< One for each member or item, or none if all are fixed.
     bool omitted_if_empty = false;
+    std::unique_ptr<FillCache> cache;
 
     bool is_fixed() const { return !key && !string && children.empty(); }
   };
@@ -56,6 +59,7 @@ class CompiledTemplate {
   class Compiler;
 
   document::Value fill(const Node& node, const Row& row, Filled& filled) const;
+  document::Value fill_afresh(const Node& node, const Row& row, Filled& filled) const;
   document::Value::List fill_items(const Node& node, const Row& row, Filled& filled) const;
   document::Value::Map fill_members(const Node& node, const Row& row, Filled& filled) const;
   std::string fill(const Slot& slot, const Row& row, Filled& filled) const;

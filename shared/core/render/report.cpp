@@ -42,11 +42,13 @@ void Report::stop(Place place, std::string reason) {
 }
 
 void Report::add(Unknown unknown) {
+  ++additions_;
   auto cause = cause_of(unknown.kind, unknown.place, unknown.hides_applications ? "hides" : "");
   count_in(result_.unknowns, unknowns_, std::move(cause), std::move(unknown));
 }
 
 void Report::add(Remark remark) {
+  ++additions_;
   const bool one_per_name =
       remark.kind == Remark::Kind::shared_cluster_name || remark.kind == Remark::Kind::shadowed_matrix_key;
   auto cause = cause_of(remark.kind, remark.place, one_per_name ? remark.name : "");
@@ -63,7 +65,12 @@ void Report::matched(Remark::Kind kind, const document::Path& path) {
   filters_[cause_of(kind, {path})].reset();
 }
 
-void Report::add(Application application) {
+void Report::reserve(std::size_t more_applications) {
+  // Later generators grow the list as usual, or many small ones would move it each time.
+  if (result_.applications.empty()) result_.applications.reserve(more_applications);
+}
+
+void Report::add(Application&& application) {
   for (const auto index : pending_remarks_) {
     auto& touched = result_.remarks[index].applications;
     const bool is_listed = !touched.empty() && touched.back() == applications();

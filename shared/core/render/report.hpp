@@ -29,6 +29,9 @@ class Report {
   void add(Unknown unknown);
   void add(Remark remark);
 
+  /// How many unknowns and remarks were added, repeats included.
+  std::size_t additions() const { return additions_; }
+
   /// For a filter that may run many times: the remark stands only if it never matches.
   void matched_nothing(Remark remark);
   void matched(Remark::Kind kind, const document::Path& path);
@@ -39,7 +42,8 @@ class Report {
 
   /// The remarks since `begin_application` are about the one that `add` is given.
   void begin_application() { pending_remarks_.clear(); }
-  void add(Application application);
+  void add(Application&& application);
+  void reserve(std::size_t more_applications);
   std::size_t applications() const { return result_.applications.size(); }
 
   Result finish(std::size_t steps) &&;
@@ -53,6 +57,7 @@ class Report {
   Index remarks_;
   std::map<std::string, std::optional<Remark>> filters_;
   std::vector<std::size_t> pending_remarks_;
+  std::size_t additions_ = 0;
   bool from_set_alone_ = true;
   bool stopped_ = false;
 };

@@ -12,7 +12,7 @@
 namespace appset::render {
 
 inline bool is_empty(const Row& row) {
-  return row.members().empty() && !row.is_unknown();
+  return row.member_count() == 0 && !row.is_unknown();
 }
 
 /// An object as a row that keeps its nested maps and lists, as with goTemplate. Null gives an empty row.

@@ -40,6 +40,14 @@ bool lacks_parameter(const Error& error) {
 
 }  // namespace
 
+std::optional<std::vector<std::string_view>> Text::parameters() const {
+  if (go) return go->keys_read();
+  std::vector<std::string_view> names;
+  names.reserve(placeholders.found.size());
+  for (const auto& placeholder : placeholders.found) names.push_back(placeholder.name);
+  return names;
+}
+
 Substitution::Substitution(const model::Object& set, Meter& meter, Report& report)
     : set_(set), meter_(meter), report_(report), go_mode_(model::SetView(set).is_go_template()) {
   const auto options = set.spec()["goTemplateOptions"].items();
@@ -93,7 +101,7 @@ std::string Substitution::fill_placeholders(const Text& text, const Row& row, co
   const auto append = [&](std::string_view part) {
     if (part.empty()) return;
     meter_.budget().output(part.size());
-    text::checkpoint(part.size());
+    if (filled.size() + part.size() > filled.capacity()) text::checkpoint(part.size());
     filled += part;
   };
   meter_.step(text.placeholders.found.size());

@@ -21,6 +21,8 @@ struct Text {
   Placeholders placeholders;
 
   bool changes_row() const { return go && go->changes_data(); }
+  /// The parameters that decide its result, if the text shows them.
+  std::optional<std::vector<std::string_view>> parameters() const;
 };
 
 /// Where a Text is written in the set, and how its result is used.

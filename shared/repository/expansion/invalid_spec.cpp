@@ -42,7 +42,7 @@ std::optional<manifests::Problem> invalid_spec(const model::Object& application,
   };
   for (const auto& source : model::ApplicationView(spec).sources()) {
     if (!source.repo_url().empty() && project.repository(source.repo_url()) != Permission::granted)
-      return forbidden("repository", source.field / "repoURL");
+      return forbidden("repository", source.field() / "repoURL");
   }
   const model::Project::Target target{cluster.name, cluster.server, spec["destination"]["namespace"].text()};
   if (cluster.resolved() && (project.destination(target) != Permission::granted || project.excludes(cluster)))

@@ -14,7 +14,7 @@ std::string sources_of(const std::string& yaml) {
   const auto spec = document::read_yaml(yaml);
   std::string found;
   for (const auto& source : ApplicationView(spec).sources())
-    found.append(source.field.dotted()).append("=").append(source.path()).append(";");
+    found.append(source.field().dotted()).append("=").append(source.path()).append(";");
   return found;
 }
 

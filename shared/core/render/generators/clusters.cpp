@@ -24,24 +24,40 @@ using model::Cluster;
 using model::ClusterPtr;
 
 Row::Map basic_row(std::string_view name, std::string_view server, std::string_view project) {
-  return {{"name", name}, {"nameNormalized", normalize(name)}, {"server", server}, {"project", project}};
+  Row::Map row;
+  row.emplace("name", name);
+  row.emplace_hint(row.end(), "nameNormalized", normalize(name));
+  row.emplace_hint(row.end(), "project", project);
+  row.emplace_hint(row.end(), "server", server);
+  return row;
+}
+
+void add_entries(const Value& map, std::string_view prefix, Row::Map& entries) {
+  for (const auto& member : map.members()) {
+    std::string key;
+    key.reserve(prefix.size() + member.key.size());
+    entries.emplace(std::move(key.append(prefix).append(member.key)), member.value.text());
+  }
 }
 
 Row row_of(const Cluster& cluster, Context& context) {
-  const auto& secret = *cluster.secret;
+  const auto& labels = cluster.secret->labels();
+  const auto& annotations = cluster.secret->annotations();
   context.meter.hold_rows(1, 8);
-  context.meter.hold_row_bytes(bytes_of(secret.labels()) + bytes_of(secret.annotations()));
+  context.meter.hold_row_bytes(bytes_of(labels) + bytes_of(annotations));
   auto row = basic_row(cluster.name, cluster.server, cluster.project);
+  if (!context.go_mode()) {
+    add_entries(labels, "metadata.labels.", row);
+    add_entries(annotations, "metadata.annotations.", row);
+    return row;
+  }
   Row::Map metadata;
-  for (const std::string section : {"labels", "annotations"}) {
-    const auto prefix = context.go_mode() ? "" : "metadata." + section + ".";
+  for (const auto& [section, map] : {std::pair("labels", &labels), std::pair("annotations", &annotations)}) {
     Row::Map entries;
-    for (const auto& member : secret.metadata()[section].members()) {
-      (context.go_mode() ? entries : row).emplace(prefix + member.key, member.value.text());
-    }
+    add_entries(*map, "", entries);
     if (!entries.empty()) metadata.emplace(section, Row(std::move(entries), Row::Type::string_map));
   }
-  if (context.go_mode()) row.emplace("metadata", std::move(metadata));
+  row.emplace("metadata", std::move(metadata));
   return row;
 }
 
@@ -142,8 +158,8 @@ Generated cluster_rows(const Generator& generator, Context& context) {
     context.report.matched(Remark::Kind::no_cluster_matched, path);
   }
   for (const auto& item : generated.rows) add_values(item.row, generator, context);
-  return generator.value["flatList"].is_true() ? as_flat_list(generated, generator, is_ordered, context)
-                                               : generated;
+  if (generator.value["flatList"].is_true()) return as_flat_list(generated, generator, is_ordered, context);
+  return generated;
 }
 
 }  // namespace appset::render

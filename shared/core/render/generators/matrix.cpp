@@ -90,7 +90,12 @@ class Combiner {
     left_ = &left;
     right_ = &right;
     gotemplate::require_known(right.row);
-    context_.meter.hold_rows(1, right.row.members().size());
+    context_.meter.hold_rows(1, right.row.member_count());
+    if (needs_no_merge(left.row, right.row)) {
+      // Whatever reads the whole row copies it after all.
+      context_.meter.hold_row_bytes(left.row.member_count() * sizeof(Row::Map::value_type) * 2);
+      return Row::union_of(left.row, right.row);
+    }
     Row row(right.row.members());
     if (context_.go_mode()) {
       merge_.into(row, first_, left);
@@ -105,6 +110,17 @@ class Combiner {
   }
 
  private:
+  bool needs_no_merge(const Row& left, const Row& right) {
+    const auto is_text = [](const auto& member) { return member.second.is_string(); };
+    const auto is_plain = [&](const Row& row) {
+      return !row.is_unknown() && (context_.go_mode() || std::ranges::all_of(row.members(), is_text));
+    };
+    if (left.identity() != plain_left_ && !is_plain(left)) return false;
+    plain_left_ = left.identity();
+    const auto is_in_left = [&](const auto& member) { return left.find(member.first) != nullptr; };
+    return is_plain(right) && std::ranges::none_of(right.members(), is_in_left);
+  }
+
   Row as_text(const Row& value) const {
     if (value.is_string()) return value;
     auto text = gotemplate::to_text(value, context_.meter.budget());
@@ -157,6 +173,7 @@ class Combiner {
   DeepMerge merge_;
   const Item* left_ = nullptr;
   const Item* right_ = nullptr;
+  const void* plain_left_ = nullptr;  ///< The last left row that needed no conversion.
   std::map<std::string, Remark> shadowed_;
 };
 

@@ -58,6 +58,7 @@ metadata:
 )",
     .check = check,
     .may_deny = true,
+    .depends_on = {"metadata.labels", "metadata.annotations"},
 };
 
 }  // namespace appset::rules::checks

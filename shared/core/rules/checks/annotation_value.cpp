@@ -96,6 +96,7 @@ metadata:
     argocd.argoproj.io/ignore-healthcheck: 'true'
 )",
     .check = check,
+    .depends_on = {"metadata.labels", "metadata.annotations"},
 };
 
 }  // namespace appset::rules::checks

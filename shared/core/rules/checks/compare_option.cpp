@@ -63,6 +63,7 @@ metadata:
     argocd.argoproj.io/compare-options: ServerSideDiff=true
 )",
     .check = check,
+    .depends_on = {"metadata.annotations[argocd.argoproj.io/compare-options]"},
 };
 
 }  // namespace appset::rules::checks

@@ -84,7 +84,7 @@ spec:
 )",
     .check = check,
     .may_deny = true,
-    .depends_on = {"spec.destination"},
+    .depends_on = {"keys of spec.destination", "spec.destination.server", "spec.destination.name"},
 };
 
 }  // namespace appset::rules::checks

@@ -1,5 +1,5 @@
-#include <unordered_map>
 
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <fmt/format.h>
 
 #include "model/names.hpp"
@@ -28,7 +28,7 @@ std::string remedy_for(const render::Application& one, const render::Application
 void check(const Subject& subject, Problems& problems) {
   const auto& applications = subject.rendered->applications;
   const auto self_contained = made_of_lists(subject.generators);
-  std::unordered_map<std::string_view, std::size_t> first_with_name;
+  boost::unordered_flat_map<std::string_view, std::size_t> first_with_name(applications.size());
   std::optional<Problem> problem;
   for (std::size_t index = 0; index < applications.size(); ++index) {
     const auto& application = applications[index];

@@ -85,6 +85,7 @@ spec:
             argocd.argoproj.io/ignore-resource-updates: 'true'
 )",
     .check = check,
+    .depends_on = {"metadata.labels", "metadata.annotations"},
 };
 
 }  // namespace appset::rules::checks

@@ -71,7 +71,7 @@ spec:
   destination: {server: "https://north.example.com"}
 )",
     .check = check,
-    .depends_on = {"spec.destination"},
+    .depends_on = {"keys of spec.destination", "spec.destination.server", "spec.destination.name"},
 };
 
 }  // namespace appset::rules::checks

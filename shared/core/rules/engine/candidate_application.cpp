@@ -117,8 +117,8 @@ std::vector<Path> CandidateApplication::sources() const {
   const model::ApplicationView application(root()["spec"]);
   std::vector<Path> paths;
   for (const auto field : {source, sources, source_hydrator}) {
-    for (auto& each : application.sources_in(field)) {
-      if (field == sources || has_content(each.value)) paths.push_back(std::move(each.field));
+    for (const auto& each : application.sources_in(field)) {
+      if (field == sources || has_content(each.value)) paths.push_back(each.field());
     }
   }
   return paths;

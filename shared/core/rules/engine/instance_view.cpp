@@ -13,6 +13,13 @@ InstanceView::InstanceView(const model::World& world, std::string_view ns)
       knows_clusters_(world.knows(Role::cluster_secret, argo_.ns)),
       knows_projects_(world.knows(Role::project, argo_.ns)) {}
 
+std::size_t InstanceView::DestinationHash::operator()(
+    const std::tuple<std::string_view, std::string_view>& server_and_name) const {
+  const auto& [server, name] = server_and_name;
+  const std::hash<std::string_view> hash;
+  return name.empty() ? hash(server) : hash(server) + 3 * hash(name);
+}
+
 const model::Destination& InstanceView::resolve(const document::Value& destination) const {
   const std::tuple key(destination["server"].text(), destination["name"].text());
   if (const auto found = destinations_.find(key); found != destinations_.end()) return found->second;

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <unordered_map>
 
 #include "model/installation.hpp"
 #include "model/project.hpp"
@@ -31,6 +32,11 @@ class InstanceView {
   model::Permission permission(const model::Project& project, std::string_view repository);
 
  private:
+  struct DestinationHash {
+    using is_transparent = void;
+    std::size_t operator()(const std::tuple<std::string_view, std::string_view>& server_and_name) const;
+  };
+
   const model::World& world_;
   model::Installation argo_;
   model::Clusters clusters_;
@@ -38,7 +44,9 @@ class InstanceView {
   bool knows_projects_;
   std::map<std::string, std::optional<model::Project>, std::less<>> projects_;
   // A set's Applications share few clusters and repositories.
-  mutable std::map<std::tuple<std::string, std::string>, model::Destination, std::less<>> destinations_;
+  mutable std::unordered_map<std::tuple<std::string, std::string>, model::Destination, DestinationHash,
+                             std::equal_to<>>
+      destinations_;
   std::map<std::tuple<const model::Project*, std::string>, model::Permission, std::less<>> permissions_;
 };
 

@@ -13,6 +13,7 @@
 #include "rules/engine/redaction.hpp"
 #include "rules/engine/rendered.hpp"
 #include "rules/engine/rule_cache.hpp"
+#include "rules/engine/scope.hpp"
 #include "rules/engine/table.hpp"
 #include "rules/engine/unchecked_restrictions.hpp"
 #include "text/unicode.hpp"
@@ -26,20 +27,6 @@ using render::Outcome;
 
 constexpr std::size_t most_checkpoints_past_limit = 10'000;
 
-bool applies(const Rule& rule, const Subject& subject) {
-  switch (rule.scope) {
-    case Scope::everything: return true;
-    case Scope::written: return !subject.set;
-    case Scope::applications: return subject.role() == Role::application;
-    case Scope::sets: return subject.role() == Role::application_set;
-    case Scope::projects: return subject.role() == Role::project;
-    case Scope::cluster_secrets: return subject.role() == Role::cluster_secret;
-    case Scope::settings: return subject.role() == Role::settings;
-    case Scope::syncs: return false;
-  }
-  return false;
-}
-
 // The last reported problem takes over the breaches of those past the limit. Otherwise an update could add a
 // breach among them unnoticed.
 void fold_surplus(Problems& problems) {
@@ -52,12 +39,12 @@ void fold_surplus(Problems& problems) {
 template <typename Report>
 void run_rules(const Subject& subject, const Report& report) {
   Problems problems;
-  for (const auto& rule : all_rules()) {
-    if (!applies(rule, subject)) continue;
+  for (const auto* rule : rules_for(subject.role(), subject.set != nullptr)) {
     if (subject.number == 0) subject.context.checkpoint();
-    rule.check(subject, problems);
+    rule->check(subject, problems);
+    if (problems.empty()) continue;
     fold_surplus(problems);
-    if (!problems.empty()) report(rule, std::exchange(problems, {}));
+    report(*rule, std::exchange(problems, {}));
   }
 }
 
@@ -123,22 +110,17 @@ class ApplicationJudge {
 
  private:
   void run_uncached_rules(const Subject& application, const render::Application& generated) {
-    if (rules_.empty()) {
-      for (const auto& rule : all_rules()) {
-        if (applies(rule, application)) rules_.push_back(&rule);
-      }
-    }
-    cache_.advance(generated);
-    for (const auto* rule : rules_) {
+    for (const auto* rule : cache_.advance(generated)) {
       if (const auto* causes = cache_.find(*rule);
           causes && (causes->empty() || !collector_.is_full(*rule))) {
-        collector_.repeat(*causes, application);
+        if (!causes->empty()) collector_.repeat(*causes, application);
         continue;
       }
       Problems problems;
       rule->check(application, problems);
       fold_surplus(problems);
-      if (!problems.empty()) cache_.store(*rule, report(*rule, std::move(problems), application, generated));
+      cache_.store(*rule, problems.empty() ? RuleCache::Causes()
+                                           : report(*rule, std::move(problems), application, generated));
     }
   }
 
@@ -152,7 +134,6 @@ class ApplicationJudge {
   const Subject& set_;
   FindingCollector& collector_;
   std::vector<bool> self_contained_;
-  std::vector<const Rule*> rules_;  ///< Those that apply to a set's Applications.
   RuleCache cache_;
 };
 
@@ -193,12 +174,12 @@ Verdict judge_set(const model::Object& object, const Context& context, model::Co
 }
 
 void run_restrictions(const Subject& subject, FindingCollector& collector) {
-  for (const auto& rule : all_rules()) {
-    if (!rule.is_restriction || !applies(rule, subject)) continue;
+  for (const auto* rule : rules_for(subject.role(), /*is_generated=*/false)) {
+    if (!rule->is_restriction) continue;
     Problems problems;
-    rule.check(subject, problems);
+    rule->check(subject, problems);
     fold_surplus(problems);
-    collector.add(rule, std::move(problems));
+    collector.add(*rule, std::move(problems));
   }
 }
 

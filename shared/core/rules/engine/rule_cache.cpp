@@ -1,122 +1,85 @@
 #include "rules/engine/rule_cache.hpp"
 
 #include <algorithm>
-#include <span>
+#include <climits>
 #include <utility>
 
+#include "rules/engine/scope.hpp"
 #include "rules/engine/table.hpp"
-#include "text/strings.hpp"
 
 namespace appset::rules {
 namespace {
 
-using document::Member;
-using document::Value;
+constexpr std::size_t most_entries = 4096;
 
-constexpr std::string_view keys_of = "keys of ";
-
-// Spans count, because they trace a problem back to the template.
-bool is_same_key(const Member& left, const Member& right) {
-  return left.key_span == right.key_span && left.key == right.key;
-}
-
-bool is_same(const Value& left, const Value& right) {
-  if (left.type() != right.type() || left.span() != right.span()) return false;
-  if (left.is_list())
-    return left.items().data() == right.items().data() ||
-           std::ranges::equal(left.items(), right.items(), is_same);
-  if (!left.is_map()) return left == right;
-  return left.members().data() == right.members().data() ||
-         std::ranges::equal(left.members(), right.members(), [](const Member& one, const Member& other) {
-           return is_same_key(one, other) && is_same(one.value, other.value);
-         });
-}
-
-bool agree(const Dependency& dependency, const Value* left, const Value* right) {
-  if (!left || !right) return left == right;
-  return dependency.keys_only ? std::ranges::equal(left->members(), right->members(), is_same_key)
-                              : is_same(*left, *right);
+std::size_t index_of(const Rule& rule) {
+  static const auto* const first = all_rules().data();
+  return static_cast<std::size_t>(&rule - first);
 }
 
 }  // namespace
 
-Dependency::Dependency(std::string_view written) : keys_only(written.starts_with(keys_of)) {
-  if (keys_only) written.remove_prefix(keys_of.size());
-  const auto bracket = written.find('[');
-  for (const auto key : text::split(written.substr(0, bracket), '.')) path = path / key;
-  if (bracket != std::string_view::npos) path = path / text::trim(written.substr(bracket), "[]");
-}
-
-struct RuleCache::Table {
-  Table() {
-    for (const auto& rule : rules) {
-      auto& bits = of_rule.emplace_back();
-      for (const auto written : rule.depends_on) {
-        if (written.empty()) continue;
-        const Dependency dependency(written);
-        const auto found = std::ranges::find(dependencies, dependency);
-        bits.set(static_cast<std::size_t>(found - dependencies.begin()));
-        if (found == dependencies.end()) dependencies.push_back(dependency);
-      }
-    }
-  }
-
-  static const Table& instance() {
-    static const Table table;
-    return table;
-  }
-
-  std::size_t index_of(const Rule& rule) const { return static_cast<std::size_t>(&rule - rules.data()); }
-
-  std::span<const Rule> rules = all_rules();
-  std::vector<Dependency> dependencies;
-  std::vector<Dependencies> of_rule;
-};
-
-RuleCache::RuleCache() : table_(Table::instance()), causes_(table_.rules.size()) {}
-
-void RuleCache::advance(const render::Application& application) {
+std::span<const Rule* const> RuleCache::advance(const render::Application& application) {
   current_ = &application;
   // Each generator may have a template of its own, to which problems are traced.
   if (!first_ || first_->generator_index != application.generator_index ||
-      first_->generator_kind != application.generator_kind)
-    return start_from(application);
-  for (std::size_t index = 0; index < table_.dependencies.size(); ++index) {
-    const auto& dependency = table_.dependencies[index];
-    if (compared_[index] &&
-        !agree(dependency, first_values_[index], document::find(application.object, dependency.path)))
-      mark_varying(index);
+      first_->generator_kind != application.generator_kind) {
+    first_ = &application;
+    values_.emplace(application.object);
+    chosen_for_.reset();
+    first_causes_.assign(all_rules().size(), {});
+    later_.clear();
+    return rules_for(model::Role::application, /*is_generated=*/true);
+  }
+  values_->advance(application.object);
+  if (chosen_for_ != values_->varying()) choose_rules();
+  return rules_;
+}
+
+void RuleCache::choose_rules() {
+  chosen_for_ = values_->varying();
+  rules_.clear();
+  for (const auto* rule : rules_for(model::Role::application, /*is_generated=*/true)) {
+    const auto dependencies = dependencies_of(index_of(*rule));
+    const auto varies = [&](std::size_t dependency) { return chosen_for_->test(dependency); };
+    if (dependencies.empty() || std::ranges::any_of(dependencies, varies) ||
+        !first_causes_[index_of(*rule)].empty())
+      rules_.push_back(rule);
   }
 }
 
-void RuleCache::start_from(const render::Application& application) {
-  first_ = &application;
-  varying_.reset();
-  compared_.set();
-  first_values_.clear();
-  for (auto& causes : causes_) causes.clear();
-  for (const auto& dependency : table_.dependencies)
-    first_values_.push_back(document::find(application.object, dependency.path));
-}
-
-void RuleCache::mark_varying(std::size_t dependency) {
-  varying_.set(dependency);
-  compared_.reset();
-  for (const auto& bits : table_.of_rule) {
-    if ((bits & varying_).none()) compared_ |= bits;
+// The number of each dependency's value in one byte, after the rule's index. It is 0 if all are the first's.
+std::optional<std::uint64_t> RuleCache::key_for(const Rule& rule) const {
+  static_assert(std::tuple_size_v<decltype(rule.depends_on)> <= 6);
+  const auto dependencies = dependencies_of(index_of(rule));
+  if (dependencies.empty()) return std::nullopt;
+  std::uint64_t key = 0;
+  for (const auto dependency : dependencies) {
+    const auto number = values_->number_of(dependency);
+    if (number == DependencyValues::unnumbered) return std::nullopt;
+    key = key << CHAR_BIT | number;
   }
+  return key == 0 ? 0 : key | std::uint64_t{index_of(rule)} << (6 * CHAR_BIT);
 }
 
 const RuleCache::Causes* RuleCache::find(const Rule& rule) const {
-  const auto index = table_.index_of(rule);
-  const auto& bits = table_.of_rule[index];
-  if (current_ == first_ || bits.none() || (bits & varying_).any()) return nullptr;
+  const auto key = key_for(rule);
+  if (current_ == first_ || !key) return nullptr;
   // Under another patch, the same problem may have been written in another place.
-  return causes_[index].empty() || current_->patch == first_->patch ? &causes_[index] : nullptr;
+  const auto if_valid = [&](const Causes& causes, const document::Value* patch) {
+    return causes.empty() || patch == current_->patch.get() ? &causes : nullptr;
+  };
+  if (*key == 0) return if_valid(first_causes_[index_of(rule)], first_->patch.get());
+  const auto found = later_.find(*key);
+  return found == later_.end() ? nullptr : if_valid(found->second.causes, found->second.patch);
 }
 
 void RuleCache::store(const Rule& rule, Causes causes) {
-  if (current_ == first_) causes_[table_.index_of(rule)] = std::move(causes);
+  if (current_ == first_) {
+    first_causes_[index_of(rule)] = std::move(causes);
+  } else if (const auto key = key_for(rule); key && *key != 0 && later_.size() < most_entries) {
+    later_.try_emplace(*key, std::move(causes), current_->patch.get());
+  }
 }
 
 }  // namespace appset::rules

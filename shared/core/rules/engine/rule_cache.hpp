@@ -1,54 +1,48 @@
 #pragma once
 
-#include <bitset>
 #include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "render/result.hpp"
+#include "rules/engine/dependencies.hpp"
 #include "rules/engine/rule.hpp"
 
 namespace appset::rules {
 
-/// The part of an Application that an entry of Rule::depends_on names.
-struct Dependency {
-  explicit Dependency(std::string_view written);
-
-  document::Path path;
-  bool keys_only;
-
-  friend bool operator==(const Dependency&, const Dependency&) = default;
-};
-
-/// Keeps what each rule found in a generator's first Application. That holds for the later ones, as long as
-/// they agree with it in all that the rule depends on.
+/// Keeps what each rule found in a generator's Applications. That holds for later ones that agree with one of
+/// them in all that the rule depends on.
 class RuleCache {
  public:
   /// Indexes of a FindingCollector's causes.
   using Causes = std::vector<std::size_t>;
 
-  RuleCache();
-
-  /// Moves on to the next Application, which must outlive the cache.
-  void advance(const render::Application& application);
-  /// For a rule of `all_rules`. Null if it has to run on the current Application.
+  /// Moves on to the next Application, which must outlive the cache. Returns the rules that may find
+  /// something in it, in the order of `all_rules`.
+  std::span<const Rule* const> advance(const render::Application& application);
+  /// Null if the rule has to run on the current Application.
   const Causes* find(const Rule& rule) const;
   void store(const Rule& rule, Causes causes);
 
  private:
-  /// One bit for each distinct Dependency of all the rules.
-  using Dependencies = std::bitset<64>;
-  struct Table;
+  struct Entry {
+    Causes causes;
+    const document::Value* patch;
+  };
 
-  void start_from(const render::Application& application);
-  void mark_varying(std::size_t dependency);
+  std::optional<std::uint64_t> key_for(const Rule& rule) const;
+  void choose_rules();
 
-  const Table& table_;
   const render::Application* first_ = nullptr;
   const render::Application* current_ = nullptr;
-  std::vector<const document::Value*> first_values_;  ///< For each dependency.
-  std::vector<Causes> causes_;                        ///< For each rule.
-  Dependencies varying_;
-  Dependencies compared_;  ///< Those of the rules that can still be skipped.
+  std::optional<DependencyValues> values_;
+  std::vector<const Rule*> rules_;
+  std::optional<Dependencies> chosen_for_;  ///< What varied when `rules_` were chosen.
+  std::vector<Causes> first_causes_;        ///< For each rule of `all_rules`.
+  std::unordered_map<std::uint64_t, Entry> later_;
 };
 
 }  // namespace appset::rules
