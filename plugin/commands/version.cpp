@@ -33,6 +33,7 @@ void print_dates(std::ostream& out, std::string_view label, const std::optional<
 
 void print_guard_status(std::ostream& out, const guard::GuardStatus& guard_status) {
   print_row(out, "Webhook:", describe_state(guard_status));
+  if (const auto& likely = guard_status.likely_cause) print_row(out, "  Probably:", likely->text);
   if (const auto& facts = guard_status.facts) {
     print_row(out, "  Version:", facts->version);
     print_row(out, "  Mode:", facts->mode);

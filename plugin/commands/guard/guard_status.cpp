@@ -29,12 +29,7 @@ class Examiner {
   Examiner(const GuardStatus& guard_status, text::Time now) : guard_status_(guard_status), now_(now) {}
 
   std::vector<Finding> run() && {
-    if (guard_status_.state == State::unreachable) {
-      add("webhook-unreachable", Severity::error,
-          "the API server cannot call the webhook: " + guard_status_.cause,
-          "writes pass unchecked and guarded deletions wait; look at its Pods, its certificate and any "
-          "NetworkPolicy, and for \"failed calling webhook\" in the API server's log");
-    }
+    if (guard_status_.state == State::unreachable) report_unreachable();
     for (const auto& configuration : guard_status_.configurations) check_bundles(configuration);
     const auto& facts = guard_status_.facts;
     if (facts) check_dates("serving certificate", facts->serving);
@@ -57,6 +52,18 @@ class Examiner {
                          .object = {"admissionregistration.k8s.io", "ValidatingWebhookConfiguration", "",
                                     guard_status_.name}});
     return findings_.back();
+  }
+
+  void report_unreachable() {
+    const auto& likely = guard_status_.likely_cause;
+    add("webhook-unreachable", Severity::error,
+        fmt::format("the API server cannot call the webhook, so writes pass unchecked and guarded deletions "
+                    "wait{}",
+                    likely ? ". The likely cause: " + likely->text : ": " + guard_status_.cause),
+        likely
+            ? likely->remedy
+            : "look at its Pods, its certificate and any NetworkPolicy, and for \"failed calling webhook\" "
+              "in the API server's log");
   }
 
   void check_bundles(const Value& configuration) {
@@ -157,6 +164,7 @@ Value as_json(const GuardStatus& guard_status) {
   return Value::map({
       {"state", name_of(guard_status.state)},
       {"cause", guard_status.cause.empty() ? Value() : Value(guard_status.cause)},
+      {"likelyCause", guard_status.likely_cause ? Value(guard_status.likely_cause->text) : Value()},
       {"installed", guard_status.installed ? Value(*guard_status.installed) : Value()},
       {"version", facts ? Value(facts->version) : Value()},
       {"mode", facts ? Value(facts->mode) : Value()},

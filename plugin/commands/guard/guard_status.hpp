@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "doctor/probe.hpp"
+#include "doctor/reachability.hpp"
 #include "document/value.hpp"
 #include "rules/engine/finding.hpp"
 #include "text/time.hpp"
@@ -25,6 +26,8 @@ struct GuardStatus {
   State state = State::unknown;
   /// Why it is unreachable, or why we cannot tell. One printable line.
   std::string cause;
+  /// What is probably behind that, if it is unreachable.
+  std::optional<doctor::LikelyCause> likely_cause;
   std::optional<bool> installed;
   /// The webhook configurations that exist and could be read.
   std::vector<document::Value> configurations;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -10,6 +11,7 @@
 #include "kube/admission.hpp"
 #include "model/installation.hpp"
 #include "model/selector.hpp"
+#include "plugin/commands/guard/failed_call.hpp"
 #include "redact/redactor.hpp"
 #include "text/strings.hpp"
 
@@ -148,15 +150,22 @@ class Inquiry {
       if (auto facts = doctor::from_warning(warning)) guard_status_.facts = std::move(facts);
     };
     std::string refusal;
+    const auto start = std::chrono::steady_clock::now();
     try {
       client_.create(resource, ns, probe_of(resource), {.dry_run = true, .on_warning = listen});
     } catch (const kube::Error& error) {
       refusal = redact::text(error.what());
     }
+    const auto elapsed = std::chrono::steady_clock::now() - start;
+    const auto conclude_unreachable = [&](std::string cause) {
+      conclude(State::unreachable, std::move(cause));
+      guard_status_.likely_cause =
+          doctor::likely_cause(read_failed_call(client_, validating_, refusal, elapsed));
+    };
     if (guard_status_.facts) return conclude(State::reachable, "");
     // With failurePolicy Fail, the error names the webhook. With Ignore, the write passes in silence.
     if (text::contains(refusal, "failed calling webhook") && text::contains(refusal, ".appset-guard.io\"")) {
-      return conclude(State::unreachable, refusal);
+      return conclude_unreachable(refusal);
     }
     if (!refusal.empty()) {
       if (first_refusal_.empty()) first_refusal_ = refusal;
@@ -165,7 +174,7 @@ class Inquiry {
     admitted_ = true;
     const auto home = read(kube::resources::namespaces, ns).value_or(Value());
     if (sends_probe(validating_, resource.group(), resource.plural, ns, home["metadata"]["labels"])) {
-      conclude(State::unreachable, "a dry run that it should have judged was admitted without its answer");
+      conclude_unreachable("a dry run that it should have judged was admitted without its answer");
     }
   }
 
