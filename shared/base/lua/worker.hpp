@@ -4,10 +4,10 @@
 #include <future>
 #include <memory>
 #include <mutex>
-#include <thread>
 #include <utility>
 
 #include "document/value.hpp"
+#include "text/thread.hpp"
 
 namespace appset::lua {
 
@@ -16,7 +16,9 @@ class Worker {
  public:
   using Job = std::packaged_task<document::Value()>;
 
-  Worker() { std::thread(serve, inbox_).detach(); }
+  Worker() {
+    text::Thread([inbox = inbox_](const std::stop_token&) { serve(inbox); }).detach();
+  }
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
   ~Worker() {

@@ -6,6 +6,8 @@
 #include <thread>
 #include <vector>
 
+#include "text/thread.hpp"
+
 namespace appset::files {
 
 void for_each_in_parallel(std::size_t count, const std::function<void(std::size_t)>& work,
@@ -16,11 +18,15 @@ void for_each_in_parallel(std::size_t count, const std::function<void(std::size_
   };
   const auto threads =
       std::min<std::size_t>(std::thread::hardware_concurrency(), count / calls_worth_a_thread);
-  std::vector<std::future<void>> others;
-  for (std::size_t started = 1; started < threads; ++started)
-    others.push_back(std::async(std::launch::async, drain));
-  drain();
-  for (auto& other : others) other.get();
+  std::vector<std::packaged_task<void()>> tasks;
+  for (std::size_t helper = 1; helper < threads; ++helper) tasks.emplace_back(drain);
+  {
+    std::vector<text::Thread> others;
+    others.reserve(tasks.size());
+    for (auto& task : tasks) others.emplace_back([&task](const std::stop_token&) { task(); });
+    drain();
+  }
+  for (auto& task : tasks) task.get_future().get();
 }
 
 }  // namespace appset::files

@@ -62,7 +62,7 @@ Watches::Id Watches::start(Query query, WatchState::Handlers handlers) {
     watch.on_sync(sync, reason);
   });
   auto& state = watch.state.emplace(watch.status.query.resource, std::move(handlers));
-  watch.thread = std::jthread([this, &watch, &state](const std::stop_token& stop) {
+  watch.thread = text::Thread([this, &watch, &state](const std::stop_token& stop) {
     keep_watching(client_, watch.status.query, state, stop);
   });
   return next_id_++;

@@ -6,11 +6,11 @@
 #include <mutex>
 #include <optional>
 #include <string>
-#include <thread>
 #include <vector>
 
 #include "kube/client.hpp"
 #include "kube/watch_state.hpp"
+#include "text/thread.hpp"
 
 namespace appset::kube {
 
@@ -45,7 +45,7 @@ class Watches {
     WatchStatus status;
     std::function<void(Sync, const std::string&)> on_sync;
     std::optional<WatchState> state;
-    std::jthread thread;
+    text::Thread thread;
   };
 
   Client& client_;
