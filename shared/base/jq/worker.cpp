@@ -25,7 +25,7 @@ using namespace std::chrono_literals;
 constexpr auto longest_silence = 30s;
 
 timeval to_timeval(std::chrono::microseconds length) {
-  return {.tv_sec = length / 1s, .tv_usec = (length % 1s).count()};
+  return {.tv_sec = length / 1s, .tv_usec = static_cast<suseconds_t>((length % 1s).count())};
 }
 
 template <typename Byte, typename Call>
@@ -58,7 +58,8 @@ std::optional<std::string> receive_message(int socket, std::size_t longest) {
   return message;
 }
 
-// The child starts with all of its parent's address space, so the limit comes on top of that.
+// The child starts with all of its parent's address space, so the limit comes on top of that. Without /proc,
+// as on macOS, only its CPU time bounds it.
 void limit_memory(std::size_t bytes) {
   std::size_t pages = 0;
   if (!(std::ifstream("/proc/self/statm") >> pages)) return;
@@ -74,6 +75,17 @@ void restore_signals() {
   sigemptyset(&none);
   pthread_sigmask(SIG_SETMASK, &none, nullptr);
 }
+
+#ifdef __APPLE__
+// macOS has no such flag, and the programs that we start there inherit nothing anyway.
+constexpr int close_on_exec = 0;
+
+void closefrom(int lowest) {
+  for (int descriptor = getdtablesize() - 1; descriptor >= lowest; --descriptor) close(descriptor);
+}
+#else
+constexpr int close_on_exec = SOCK_CLOEXEC;
+#endif
 
 [[noreturn]] void serve(int socket, const Worker::Handler& handler, const Limits& limits) {
   // The child keeps no connection of its parent's open, and prints nothing.
@@ -101,7 +113,7 @@ void restore_signals() {
 Worker::Worker(const Handler& handler, const Limits& limits) {
   text::checkpoint(limits.memory_bytes);
   std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) return;
+  if (socketpair(AF_UNIX, SOCK_STREAM | close_on_exec, 0, ends.data()) != 0) return;
   child_ = fork();
   if (child_ == 0) serve(ends[1], handler, limits);
   close(ends[1]);

@@ -22,6 +22,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#ifndef __GLIBC__
+extern char** environ;
+#endif
+
 namespace appset::process {
 namespace {
 
@@ -33,10 +37,44 @@ using Descriptor = asio::posix::stream_descriptor;
   throw std::system_error(std::make_error_code(cause), program.command);
 }
 
+// A program must inherit no descriptor but its three streams, or it would keep another's pipe open. macOS
+// cannot mark a descriptor for that as it is made, so there `Child` has all others closed.
+#ifdef __APPLE__
+constexpr int spawn_flags = POSIX_SPAWN_CLOEXEC_DEFAULT;
+
+int open_pipe(std::array<int, 2>& ends) {
+  return pipe(ends.data());
+}
+
+int open_sockets(std::array<int, 2>& ends) {
+  if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0) return -1;
+  // Asio sets this only on the sockets that it opens.
+  const int on = 1;
+  setsockopt(ends[0], SOL_SOCKET, SO_NOSIGPIPE, &on, sizeof on);
+  return 0;
+}
+
+void inherit(posix_spawn_file_actions_t& actions, int stream) {
+  posix_spawn_file_actions_addinherit_np(&actions, stream);
+}
+#else
+constexpr int spawn_flags = 0;
+
+int open_pipe(std::array<int, 2>& ends) {
+  return pipe2(ends.data(), O_CLOEXEC);
+}
+
+int open_sockets(std::array<int, 2>& ends) {
+  return socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data());
+}
+
+void inherit(posix_spawn_file_actions_t& /*actions*/, int /*stream*/) {}
+#endif
+
 struct Pipe {
   explicit Pipe(asio::io_context& context) : ours(context), theirs(context) {
     std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category(), "pipe");
+    if (open_pipe(ends) != 0) throw std::system_error(errno, std::generic_category(), "pipe");
     ours.assign(ends[0]);
     theirs.assign(ends[1]);
   }
@@ -71,15 +109,20 @@ class Child {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     for (int target = 0; const int stream : streams) {
-      if (stream == null_device) posix_spawn_file_actions_addopen(&actions, target, "/dev/null", O_RDWR, 0);
-      if (stream != null_device && stream != target)
+      if (stream == null_device) {
+        posix_spawn_file_actions_addopen(&actions, target, "/dev/null", O_RDWR, 0);
+      } else if (stream == target) {
+        inherit(actions, stream);
+      } else {
         posix_spawn_file_actions_adddup2(&actions, stream, target);
+      }
       ++target;
     }
     if (!program.directory.empty()) posix_spawn_file_actions_addchdir_np(&actions, program.directory.c_str());
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
-    if (has_own_group) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    posix_spawnattr_setflags(&attributes,
+                             static_cast<short>(spawn_flags | (has_own_group ? POSIX_SPAWN_SETPGROUP : 0)));
     const int error = posix_spawn(&id_, path.c_str(), &actions, &attributes, null_terminated(words).data(),
                                   null_terminated(variables).data());
     posix_spawnattr_destroy(&attributes);
@@ -184,8 +227,7 @@ struct Coprocess::Running {
 
 Coprocess::Coprocess(const Program& program) : running_(std::make_unique<Running>()) {
   std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
-    throw std::system_error(errno, std::generic_category(), "socketpair");
+  if (open_sockets(ends) != 0) throw std::system_error(errno, std::generic_category(), "socketpair");
   running_->socket.assign({}, ends[0]);
   const Descriptor closes_their_end(running_->context, ends[1]);
   running_->child.emplace(program, std::array{ends[1], ends[1], Child::null_device});

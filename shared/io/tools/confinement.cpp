@@ -4,14 +4,18 @@
 #include <cerrno>
 #include <cstddef>
 
+#ifdef __linux__
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+#endif
 
 namespace appset::tools {
 
+#ifdef __linux__
 void forbid_sockets_in_this_thread() {
   // The programs are the user's own, so the filter need not fear another architecture's numbers.
   std::array<sock_filter, 4> instructions = {{
@@ -25,5 +29,14 @@ void forbid_sockets_in_this_thread() {
   // Without this flag, older kernels slow a filtered program down to guard it from speculation.
   syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW, &filter);
 }
+
+void limit_memory(int process_id, std::size_t bytes) {
+  const rlimit limit{bytes, bytes};
+  prlimit(process_id, RLIMIT_DATA, &limit, nullptr);
+}
+#else
+void forbid_sockets_in_this_thread() {}
+void limit_memory(int /*process_id*/, std::size_t /*bytes*/) {}
+#endif
 
 }  // namespace appset::tools

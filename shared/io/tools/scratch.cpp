@@ -9,10 +9,10 @@
 #include <shared_mutex>
 #include <system_error>
 #include <thread>
+#include <tuple>
 #include <utility>
 
 #include <fcntl.h>
-#include <semaphore.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -62,7 +62,8 @@ class Cleaner {
 
  private:
   Cleaner() {
-    sem_init(&signalled, 0, 0);
+    if (pipe(signalled.data()) != 0) fail("a pipe");
+    for (const int end : signalled) fcntl(end, F_SETFD, FD_CLOEXEC);
     std::thread([this] { clean_after_signal(); }).detach();
     for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
       struct sigaction action{};
@@ -70,15 +71,14 @@ class Cleaner {
       if (action.sa_handler != SIG_DFL) continue;
       action.sa_flags = SA_RESTART;
       action.sa_handler = [](int number) {
-        received = number;
-        sem_post(&signalled);
+        if (received.exchange(number) == 0) std::ignore = ::write(signalled[1], "", 1);
       };
       sigaction(signal, &action, nullptr);
     }
   }
 
   void clean_after_signal() {
-    while (sem_wait(&signalled) != 0) continue;
+    for (char byte = 0; read(signalled[0], &byte, 1) != 1;) continue;
     const std::scoped_lock lock(changing_, mutex_);
     for (const auto& [folder, group] : groups_) {
       if (group != 0 && kill(-group, SIGKILL) == 0) waitpid(group, nullptr, 0);
@@ -91,7 +91,8 @@ class Cleaner {
   }
 
   static inline std::atomic<int> received = 0;
-  static inline sem_t signalled;
+  /// A pipe, since macOS has no unnamed semaphores.
+  static inline std::array<int, 2> signalled{};
 
   std::shared_mutex changing_;
   std::mutex mutex_;

@@ -6,7 +6,6 @@
 
 #include <fmt/format.h>
 #include <re2/re2.h>
-#include <sys/resource.h>
 
 #include "tools/confinement.hpp"
 
@@ -14,7 +13,7 @@ namespace appset::tools {
 namespace {
 
 constexpr std::size_t most_output = std::size_t{128} << 20U;
-constexpr rlim_t most_memory = rlim_t{4} << 30U;
+constexpr std::size_t most_memory = std::size_t{4} << 30U;
 constexpr std::chrono::seconds time_to_tell_version(30);
 
 process::Environment clean_environment() {
@@ -24,11 +23,6 @@ process::Environment clean_environment() {
           // In a Pod, helm would take the namespace of its service account.
           {"HELM_NAMESPACE", "default"},
           {"GIT_ALLOW_PROTOCOL", "none"}};
-}
-
-void limit_memory(int id) {
-  const rlimit limit{most_memory, most_memory};
-  prlimit(id, RLIMIT_DATA, &limit, nullptr);
 }
 
 }  // namespace
@@ -73,13 +67,13 @@ process::Finished Tool::run(const std::vector<std::string>& arguments, const Scr
                             std::chrono::milliseconds timeout) const {
   process::Program program{path_.string(), first_arguments_, clean_environment(), {}};
   program.arguments.insert(program.arguments.end(), arguments.begin(), arguments.end());
+  const auto limit = [](int id) { limit_memory(id, most_memory); };
   // A filter cannot be taken off again, so it gets a thread of its own.
   return std::async(std::launch::async,
                     [&] {
                       if (is_confined_) forbid_sockets_in_this_thread();
-                      return scratch.run(
-                          std::move(program),
-                          {.timeout = timeout, .most_output = most_output, .on_start = limit_memory});
+                      return scratch.run(std::move(program),
+                                         {.timeout = timeout, .most_output = most_output, .on_start = limit});
                     })
       .get();
 }
