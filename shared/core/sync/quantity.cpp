@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
-#include <memory>
+#include <cstdlib>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -22,12 +22,12 @@ constexpr auto suffixes = std::to_array<Suffix>({
 
 std::optional<double> amount_of(const document::Value& quantity) {
   if (quantity.is_number()) return quantity.number();
-  const auto text = quantity.text();
-  double number = 0;
-  const auto* end = std::to_address(text.end());
-  const auto [rest, error] = std::from_chars(std::to_address(text.begin()), end, number);
-  const auto* suffix = std::ranges::find(suffixes, std::string_view(rest, end), &Suffix::first);
-  if (error != std::errc() || suffix == suffixes.end()) return std::nullopt;
+  const std::string text(quantity.text());
+  char* rest = nullptr;
+  // Not from_chars, which reads a double only in the newest libc++.
+  const double number = std::strtod(text.c_str(), &rest);
+  const auto* suffix = std::ranges::find(suffixes, std::string_view(rest), &Suffix::first);
+  if (rest == text.c_str() || suffix == suffixes.end()) return std::nullopt;
   return number * suffix->second;
 }
 

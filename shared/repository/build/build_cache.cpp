@@ -100,7 +100,12 @@ void BuildCache::prune(std::size_t index) {
        entry.increment(error)) {
     struct stat status{};
     if (lstat(entry->path().c_str(), &status) != 0) continue;
-    newest_first.emplace_back(-status.st_mtim.tv_sec, -status.st_mtim.tv_nsec,
+#ifdef __APPLE__
+    const auto& modified = status.st_mtimespec;
+#else
+    const auto& modified = status.st_mtim;
+#endif
+    newest_first.emplace_back(-modified.tv_sec, -modified.tv_nsec,
                               std::max(block_size, static_cast<std::uintmax_t>(status.st_size)),
                               entry->path());
   }
