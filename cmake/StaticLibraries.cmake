@@ -24,7 +24,8 @@ foreach(library OpenSSL::Crypto OpenSSL::SSL)
 endforeach()
 appset_prefer_archives(ZLIB::ZLIB IMPORTED_LOCATION_RELEASE)
 
-foreach(program appset-guard kubectl-appset)
+get_property(programs GLOBAL PROPERTY APPSET_PROGRAMS)
+foreach(program IN LISTS programs)
   target_link_options(${program} PRIVATE
     LINKER:--gc-sections,--as-needed,-z,relro,-z,now,-z,pack-relative-relocs
     # The licences are gathered from this list.
