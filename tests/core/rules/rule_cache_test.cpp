@@ -97,6 +97,25 @@ TEST(RuleCache, JudgesAgainWhatVaries) {
       HasSubstr(R"(ignores it (2 Applications: "a" and "c"))"));
 }
 
+TEST(RuleCache, CountsALaterProblemThatRepeats) {
+  EXPECT_THAT(
+      findings_for(
+          "[{list: {elements: [{id: a, option: Prune=false}, {id: b, option: bad}, "
+          "{id: c, option: Prune=true}, {id: d, option: bad}, {id: e, option: Prune=true}]}}]",
+          "template: {metadata: {name: '{{.id}}'}, spec: {syncPolicy: {syncOptions: ['{{.option}}']}}}"),
+      HasSubstr(R"(ignores it (2 Applications: "b" and "d"))"));
+}
+
+TEST(RuleCache, JudgesMoreValuesThanItNumbers) {
+  std::string elements;
+  for (int row = 0; row < 600; ++row)
+    elements += fmt::format("{{id: a{}, server: 'https://{}.example.com'}}, ", row, row / 2);
+  EXPECT_THAT(
+      findings_for(fmt::format("[{{list: {{elements: [{}{{id: last, server: 'no url'}}]}}}}]", elements),
+                   "template: {metadata: {name: '{{.id}}'}, spec: {destination: {server: '{{.server}}'}}}"),
+      HasSubstr(R"(finds no such cluster (1 Application: "last"))"));
+}
+
 TEST(RuleCache, JudgesWhatAPatchAddsToOneApplication) {
   EXPECT_THAT(findings_for("[{list: {elements: [{id: a}, {id: b}, {id: c}]}}]",
                            "template: {metadata: {name: '{{.id}}'}}\n  templatePatch: '{{if eq .id "
