@@ -14,7 +14,7 @@ from typing import Self, TypeVar
 
 T = TypeVar("T")
 
-# Each of pytest-xdist's workers has ports of its own, so that none takes one that another's restart has freed.
+# Each pytest-xdist worker has ports of its own, so that none takes one that another's restart has freed.
 _PORTS = range(
     15000 + int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw")),
     32000,

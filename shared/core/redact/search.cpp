@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <re2/re2.h>
 
 #include "document/read.hpp"
@@ -111,8 +112,12 @@ Ranges locate(const Value& value, Scope outer, const document::Source& source, i
 }  // namespace
 
 void for_each_text(const Value& value, Scope scope, const Visit& visit) {
-  for_each_scalar(value, scope,
-                  [&](const Value& scalar, Scope its_scope) { visit_texts(scalar, its_scope, 0, visit); });
+  // The rows of a set repeat most of their values.
+  boost::unordered_flat_set<std::string_view> seen;
+  for_each_scalar(value, scope, [&](const Value& scalar, Scope its_scope) {
+    const bool is_plain = scalar.is_string() && !its_scope.secret && !has_key(scalar.text());
+    if (!is_plain || seen.insert(scalar.text()).second) visit_texts(scalar, its_scope, 0, visit);
+  });
 }
 
 Names secret_parameters(const Value& object) {

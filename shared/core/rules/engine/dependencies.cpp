@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <optional>
 #include <stdexcept>
 #include <string>
 
@@ -16,8 +17,8 @@ using document::Value;
 /// The dependencies' paths form a tree, so that one walk compares them all.
 struct DependencyValues::Field {
   std::string key;
-  std::size_t index = 0;
-  std::vector<std::size_t> dependencies{};
+  std::optional<std::size_t> whole{};  ///< The dependency on its value.
+  std::optional<std::size_t> keys{};   ///< The one on its keys alone.
   std::vector<Field> children{};
 };
 
@@ -39,7 +40,6 @@ class Table {
   std::vector<Dependency> dependencies;
   std::vector<std::vector<std::size_t>> of_rule;
   Field root;
-  std::size_t fields = 1;
 
  private:
   Table() {
@@ -62,9 +62,9 @@ class Table {
     for (const auto& step : dependency.path.steps()) {
       const auto& key = std::get<std::string>(step);
       const auto found = std::ranges::find(field->children, key, &Field::key);
-      field = found == field->children.end() ? &field->children.emplace_back(Field{key, fields++}) : &*found;
+      field = found == field->children.end() ? &field->children.emplace_back(Field{key}) : &*found;
     }
-    field->dependencies.push_back(index);
+    (dependency.keys_only ? field->keys : field->whole) = index;
     return index;
   }
 };
@@ -80,6 +80,7 @@ bool is_same_key(const Member& left, const Member& right) {
 
 bool is_same(const Value& left, const Value& right) {
   if (left.type() != right.type() || left.span() != right.span()) return false;
+  if (left.is_string()) return left.text() == right.text();
   if (!left.is_list() && !left.is_map()) return left == right;
   if (content_of(left) == content_of(right)) return true;
   if (left.is_list()) return std::ranges::equal(left.items(), right.items(), is_same);
@@ -88,10 +89,12 @@ bool is_same(const Value& left, const Value& right) {
   });
 }
 
-bool agree(const Dependency& dependency, const Value* left, const Value* right) {
-  if (!left || !right) return left == right;
-  if (!dependency.keys_only) return is_same(*left, *right);
-  return left->type() == right->type() && std::ranges::equal(left->members(), right->members(), is_same_key);
+bool has_same_keys(const Value& left, const Value& right) {
+  return left.type() == right.type() && std::ranges::equal(left.members(), right.members(), is_same_key);
+}
+
+bool agree(const Value* left, const Value* right) {
+  return left && right ? is_same(*left, *right) : left == right;
 }
 
 // Rendering lets equal maps and lists share their content, so its address will do.
@@ -110,45 +113,57 @@ Dependency::Dependency(std::string_view written) : keys_only(written.starts_with
   if (bracket != std::string_view::npos) path = path / text::trim(written.substr(bracket), "[]");
 }
 
-std::span<const std::size_t> dependencies_of(std::size_t rule) {
-  return Table::instance().of_rule[rule];
+std::span<const std::size_t> dependencies_of(const Rule& rule) {
+  return Table::instance().of_rule[static_cast<std::size_t>(&rule - all_rules().data())];
 }
 
 void DependencyValues::advance(const Value& application) {
-  const auto& table = Table::instance();
-  if (first_values_.empty()) {
-    first_values_.resize(table.fields);
-    remember_first(table.root, &first_);
+  if (!first_.field) {
+    first_ = first_at(Table::instance().root, first_.value);
+    seen_.resize(Table::instance().dependencies.size());
   }
   numbers_ = {};
-  compare(table.root, &application);
+  compare(first_, &application);
 }
 
-void DependencyValues::remember_first(const Field& field, const Value* value) {
-  first_values_[field.index] = value;
-  for (const auto& child : field.children) remember_first(child, value ? value->find(child.key) : nullptr);
-}
-
-void DependencyValues::compare(const Field& field, const Value* value) {
-  const auto* first = first_values_[field.index];
-  for (const auto dependency : field.dependencies) {
-    if (agree(Table::instance().dependencies[dependency], first, value)) continue;
-    varying_.set(dependency);
-    numbers_.at(dependency) = number_for(dependency, value);
-  }
-  if (field.children.empty() || (first && value && content_of(*first) == content_of(*value))) return;
+DependencyValues::First DependencyValues::first_at(const Field& field, const Value* value) {
+  First first{&field, value};
+  if (field.children.empty()) return first;
+  first.children.reserve(field.children.size());
+  if (value) first.by_position.resize(value->members().size());
   for (const auto& child : field.children) {
-    const auto* below = value ? value->find(child.key) : nullptr;
-    if (below || first_values_[child.index]) compare(child, below);
+    const auto* member = value ? value->member(child.key) : nullptr;
+    const auto& below = first.children.emplace_back(first_at(child, member ? &member->value : nullptr));
+    if (member) first.by_position[static_cast<std::size_t>(member - value->members().data())] = &below;
+  }
+  return first;
+}
+
+void DependencyValues::compare(const First& first, const Value* value) {
+  const auto& field = *first.field;
+  if (field.whole) {
+    if (agree(first.value, value)) return;
+    numbers_.at(*field.whole) = number_for(*field.whole, value);
+  }
+  if (!field.keys && field.children.empty()) return;
+  if (first.value && value && has_same_keys(*first.value, *value)) {
+    const auto members = value->members();
+    for (std::size_t index = 0; index < first.by_position.size(); ++index) {
+      if (const auto* child = first.by_position[index]) compare(*child, &members[index].value);
+    }
+  } else if (first.value || value) {
+    if (field.keys) numbers_.at(*field.keys) = number_for(*field.keys, value);
+    for (const auto& child : first.children) compare(child, value ? value->find(child.field->key) : nullptr);
   }
 }
 
 std::uint8_t DependencyValues::number_for(std::size_t dependency, const Value* value) {
+  varying_.set(dependency);
   auto& [by_hash, misses_in_a_row] = seen_[dependency];
   if (misses_in_a_row >= most_misses_in_a_row) return unnumbered;
   const auto hash = hash_of(value);
   if (const auto found = by_hash.find(hash); found != by_hash.end()) {
-    if (!agree(Table::instance().dependencies[dependency], found->second.value, value)) return unnumbered;
+    if (!agree(found->second.value, value)) return unnumbered;
     misses_in_a_row = 0;
     return found->second.number;
   }

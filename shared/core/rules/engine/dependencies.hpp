@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "document/path.hpp"
+#include "rules/engine/rule.hpp"
 
 // The parts of an Application that the rules name in Rule::depends_on. Each distinct one has an index.
 namespace appset::rules {
@@ -25,8 +26,8 @@ struct Dependency {
 
 using Dependencies = std::bitset<64>;
 
-/// For the rule at an index of `all_rules`.
-std::span<const std::size_t> dependencies_of(std::size_t rule);
+/// For a rule of `all_rules`.
+std::span<const std::size_t> dependencies_of(const Rule& rule);
 
 /// Numbers the values that each dependency takes in a run of Applications, which must outlive it. Equal
 /// numbers mean equal values, and the first Application's have 0.
@@ -34,7 +35,7 @@ class DependencyValues {
  public:
   static constexpr std::uint8_t unnumbered = UINT8_MAX;
 
-  explicit DependencyValues(const document::Value& first) : first_(first) {}
+  explicit DependencyValues(const document::Value& first) : first_{.value = &first} {}
 
   void advance(const document::Value& application);
   /// In the last Application.
@@ -45,6 +46,14 @@ class DependencyValues {
   struct Field;
 
  private:
+  /// The first Application's value at a Field.
+  struct First {
+    const Field* field = nullptr;
+    const document::Value* value = nullptr;
+    std::vector<First> children{};  ///< For each of the Field's.
+    /// For each member of the value, the child that it is, or null.
+    std::vector<const First*> by_position{};
+  };
   struct Numbered {
     const document::Value* value;
     std::uint8_t number;
@@ -54,15 +63,14 @@ class DependencyValues {
     std::size_t misses_in_a_row = 0;
   };
 
-  void remember_first(const Field& field, const document::Value* value);
-  void compare(const Field& field, const document::Value* value);
+  static First first_at(const Field& field, const document::Value* value);
+  void compare(const First& first, const document::Value* value);
   std::uint8_t number_for(std::size_t dependency, const document::Value* value);
 
-  const document::Value& first_;
-  std::vector<const document::Value*> first_values_;  ///< For each field. Filled at the second Application.
+  First first_;  ///< Completed at the second Application, since many generators give only one.
   std::array<std::uint8_t, Dependencies().size()> numbers_{};
   Dependencies varying_;
-  std::unordered_map<std::size_t, Seen> seen_;  ///< By dependency.
+  std::vector<Seen> seen_;  ///< For each dependency.
 };
 
 }  // namespace appset::rules

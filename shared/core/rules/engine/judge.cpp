@@ -110,8 +110,9 @@ class ApplicationJudge {
 
  private:
   void run_uncached_rules(const Subject& application, const render::Application& generated) {
-    for (const auto* rule : cache_.advance(generated)) {
-      if (const auto* causes = cache_.find(*rule);
+    for (auto* entry : cache_.advance(generated)) {
+      const auto* rule = entry->rule;
+      if (const auto* causes = cache_.find(*entry);
           causes && (causes->empty() || !collector_.is_full(*rule))) {
         if (!causes->empty()) collector_.repeat(*causes, application);
         continue;
@@ -119,8 +120,8 @@ class ApplicationJudge {
       Problems problems;
       rule->check(application, problems);
       fold_surplus(problems);
-      cache_.store(*rule, problems.empty() ? RuleCache::Causes()
-                                           : report(*rule, std::move(problems), application, generated));
+      cache_.store(*entry, problems.empty() ? RuleCache::Causes()
+                                            : report(*rule, std::move(problems), application, generated));
     }
   }
 

@@ -5,80 +5,82 @@
 #include <utility>
 
 #include "rules/engine/scope.hpp"
-#include "rules/engine/table.hpp"
 
 namespace appset::rules {
 namespace {
 
-constexpr std::size_t most_entries = 4096;
-
-std::size_t index_of(const Rule& rule) {
-  static const auto* const first = all_rules().data();
-  return static_cast<std::size_t>(&rule - first);
-}
+constexpr std::size_t most_results = 256;
 
 }  // namespace
 
-std::span<const Rule* const> RuleCache::advance(const render::Application& application) {
+std::span<RuleCache::Entry* const> RuleCache::advance(const render::Application& application) {
   current_ = &application;
   // Each generator may have a template of its own, to which problems are traced.
   if (!first_ || first_->generator_index != application.generator_index ||
       first_->generator_kind != application.generator_kind) {
-    first_ = &application;
-    values_.emplace(application.object);
-    chosen_for_.reset();
-    first_causes_.assign(all_rules().size(), {});
-    later_.clear();
-    return rules_for(model::Role::application, /*is_generated=*/true);
+    start_from(application);
+  } else {
+    values_->advance(application.object);
+    if (chosen_for_ != values_->varying()) choose_rules();
   }
-  values_->advance(application.object);
-  if (chosen_for_ != values_->varying()) choose_rules();
-  return rules_;
+  return chosen_;
+}
+
+void RuleCache::start_from(const render::Application& application) {
+  first_ = &application;
+  values_.emplace(application.object);
+  const auto rules = rules_for(model::Role::application, /*is_generated=*/true);
+  entries_.clear();
+  entries_.reserve(rules.size());
+  chosen_.clear();
+  chosen_for_.reset();
+  for (const auto* rule : rules)
+    chosen_.push_back(&entries_.emplace_back(Entry{rule, dependencies_of(*rule)}));
 }
 
 void RuleCache::choose_rules() {
   chosen_for_ = values_->varying();
-  rules_.clear();
-  for (const auto* rule : rules_for(model::Role::application, /*is_generated=*/true)) {
-    const auto dependencies = dependencies_of(index_of(*rule));
-    const auto varies = [&](std::size_t dependency) { return chosen_for_->test(dependency); };
-    if (dependencies.empty() || std::ranges::any_of(dependencies, varies) ||
-        !first_causes_[index_of(*rule)].empty())
-      rules_.push_back(rule);
+  chosen_.clear();
+  const auto varies = [&](std::size_t dependency) { return chosen_for_->test(dependency); };
+  for (auto& entry : entries_) {
+    if (entry.dependencies.empty() || std::ranges::any_of(entry.dependencies, varies) ||
+        !entry.first.causes.empty())
+      chosen_.push_back(&entry);
   }
 }
 
-// The number of each dependency's value in one byte, after the rule's index. It is 0 if all are the first's.
-std::optional<std::uint64_t> RuleCache::key_for(const Rule& rule) const {
-  static_assert(std::tuple_size_v<decltype(rule.depends_on)> <= 6);
-  const auto dependencies = dependencies_of(index_of(rule));
-  if (dependencies.empty()) return std::nullopt;
+// One byte for the number of each dependency's value. So it is 0 if all are the first Application's.
+std::optional<std::uint64_t> RuleCache::key_for(const Entry& entry) const {
+  static_assert(std::tuple_size_v<decltype(Rule::depends_on)> <= sizeof(std::uint64_t));
+  if (entry.dependencies.empty()) return std::nullopt;
   std::uint64_t key = 0;
-  for (const auto dependency : dependencies) {
+  for (const auto dependency : entry.dependencies) {
     const auto number = values_->number_of(dependency);
     if (number == DependencyValues::unnumbered) return std::nullopt;
     key = key << CHAR_BIT | number;
   }
-  return key == 0 ? 0 : key | std::uint64_t{index_of(rule)} << (6 * CHAR_BIT);
+  return key;
 }
 
-const RuleCache::Causes* RuleCache::find(const Rule& rule) const {
-  const auto key = key_for(rule);
+const RuleCache::Causes* RuleCache::find(const Entry& entry) const {
+  const auto key = key_for(entry);
   if (current_ == first_ || !key) return nullptr;
+  const auto* result = &entry.first;
+  if (*key != 0) {
+    const auto found = entry.later.find(*key);
+    if (found == entry.later.end()) return nullptr;
+    result = &found->second;
+  }
   // Under another patch, the same problem may have been written in another place.
-  const auto if_valid = [&](const Causes& causes, const document::Value* patch) {
-    return causes.empty() || patch == current_->patch.get() ? &causes : nullptr;
-  };
-  if (*key == 0) return if_valid(first_causes_[index_of(rule)], first_->patch.get());
-  const auto found = later_.find(*key);
-  return found == later_.end() ? nullptr : if_valid(found->second.causes, found->second.patch);
+  return result->causes.empty() || result->patch == current_->patch.get() ? &result->causes : nullptr;
 }
 
-void RuleCache::store(const Rule& rule, Causes causes) {
+void RuleCache::store(Entry& entry, Causes causes) const {
+  Result result{std::move(causes), current_->patch.get()};
   if (current_ == first_) {
-    first_causes_[index_of(rule)] = std::move(causes);
-  } else if (const auto key = key_for(rule); key && *key != 0 && later_.size() < most_entries) {
-    later_.try_emplace(*key, std::move(causes), current_->patch.get());
+    entry.first = std::move(result);
+  } else if (const auto key = key_for(entry); key && *key != 0 && entry.later.size() < most_results) {
+    entry.later.try_emplace(*key, std::move(result));
   }
 }
 

@@ -20,29 +20,37 @@ class RuleCache {
   /// Indexes of a FindingCollector's causes.
   using Causes = std::vector<std::size_t>;
 
-  /// Moves on to the next Application, which must outlive the cache. Returns the rules that may find
-  /// something in it, in the order of `all_rules`.
-  std::span<const Rule* const> advance(const render::Application& application);
-  /// Null if the rule has to run on the current Application.
-  const Causes* find(const Rule& rule) const;
-  void store(const Rule& rule, Causes causes);
-
- private:
-  struct Entry {
+  struct Result {
     Causes causes;
-    const document::Value* patch;
+    const document::Value* patch = nullptr;
   };
 
-  std::optional<std::uint64_t> key_for(const Rule& rule) const;
+  /// One rule, with its results so far.
+  struct Entry {
+    const Rule* rule;
+    std::span<const std::size_t> dependencies;
+    Result first{};
+    std::unordered_map<std::uint64_t, Result> later{};
+  };
+
+  /// Moves on to the next Application, which must outlive the cache. Returns the rules that may find
+  /// something in it, in the order of `all_rules`.
+  std::span<Entry* const> advance(const render::Application& application);
+  /// Null if the rule has to run on the current Application.
+  const Causes* find(const Entry& entry) const;
+  void store(Entry& entry, Causes causes) const;
+
+ private:
+  void start_from(const render::Application& application);
   void choose_rules();
+  std::optional<std::uint64_t> key_for(const Entry& entry) const;
 
   const render::Application* first_ = nullptr;
   const render::Application* current_ = nullptr;
   std::optional<DependencyValues> values_;
-  std::vector<const Rule*> rules_;
-  std::optional<Dependencies> chosen_for_;  ///< What varied when `rules_` were chosen.
-  std::vector<Causes> first_causes_;        ///< For each rule of `all_rules`.
-  std::unordered_map<std::uint64_t, Entry> later_;
+  std::vector<Entry> entries_;
+  std::vector<Entry*> chosen_;
+  std::optional<Dependencies> chosen_for_;  ///< What varied when they were chosen.
 };
 
 }  // namespace appset::rules
