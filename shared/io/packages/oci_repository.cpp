@@ -92,7 +92,7 @@ void OciRepository::log_in(std::string_view challenge) {
   if (answer.response.status == 401 || answer.response.status == 403) return;
   const auto granted = json_in(answer);
   const auto token = granted[granted["token"].text().empty() ? "access_token" : "token"].text();
-  if (std::ranges::any_of(token, [](char byte) { return byte <= ' '; }))
+  if (std::ranges::any_of(token, [](unsigned char byte) { return byte <= ' ' || byte > '~'; }))
     throw Error(shown(realm) + " gave an invalid token");
   authorization_ = "Bearer " + std::string(token);
 }
