@@ -101,7 +101,7 @@ TEST(RuleCache, CountsALaterProblemThatRepeats) {
   EXPECT_THAT(
       findings_for(
           "[{list: {elements: [{id: a, option: Prune=false}, {id: b, option: bad}, "
-          "{id: c, option: Prune=true}, {id: d, option: bad}, {id: e, option: Prune=true}]}}]",
+          "{id: c, option: Replace=true}, {id: d, option: bad}, {id: e, option: Replace=true}]}}]",
           "template: {metadata: {name: '{{.id}}'}, spec: {syncPolicy: {syncOptions: ['{{.option}}']}}}"),
       HasSubstr(R"(ignores it (2 Applications: "b" and "d"))"));
 }
