@@ -4,8 +4,8 @@
 #include <ranges>
 #include <string>
 
-#include "deletion/resources.hpp"
 #include "model/keys.hpp"
+#include "model/status_resources.hpp"
 
 namespace appset::webhook {
 namespace {
@@ -110,7 +110,7 @@ void drop_unneeded(Value& object) {
   if (kind != "Application") return;
   // Only the watch needed the resourceVersion, and it has read it by now.
   if (metadata.erase("resourceVersion")) metadata.edit_members().shrink_to_fit();
-  deletion::condense_resources(object);
+  model::condense_resources(object);
   auto* status = object.find("status");
   if (!status) return;
   status->edit_members().shrink_to_fit();

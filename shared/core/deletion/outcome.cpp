@@ -41,7 +41,7 @@ ObjectPtr with_status(const Outcome& outcome) {
   auto root = outcome.before->root();
   root.edit("status").set("resources", std::move(resources));
   root.erase("operation");
-  condense_resources(root);
+  model::condense_resources(root);
   return std::make_shared<const model::Object>(std::move(root), outcome.before->ns());
 }
 

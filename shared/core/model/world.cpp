@@ -18,6 +18,7 @@
 #include "model/secret_source.hpp"
 #include "model/selector.hpp"
 #include "model/set_view.hpp"
+#include "model/status_resources.hpp"
 #include "model/version_signs.hpp"
 #include "text/slash_path.hpp"
 #include "text/strings.hpp"
@@ -54,11 +55,23 @@ BucketNames buckets_by_owner(const Object& application) {
   return owner.empty() ? BucketNames{} : BucketNames{within(application.ns(), owner)};
 }
 
-BucketNames buckets_by_destination(const Object& application) {
+std::string bucket_of_place(const Object& application, std::string_view ns) {
   const auto& destination = application.spec()["destination"];
   const auto server = text::without_trailing_slashes(destination["server"].text());
-  return {across(server.empty() ? destination["name"].text() : server,
-                 across(destination["namespace"].text(), application.ns()))};
+  return across(server.empty() ? destination["name"].text() : server, across(ns, application.ns()));
+}
+
+BucketNames buckets_by_destination(const Object& application) {
+  return {bucket_of_place(application, application.spec()["destination"]["namespace"].text())};
+}
+
+BucketNames buckets_by_data_elsewhere(const Object& application) {
+  const auto home = application.spec()["destination"]["namespace"].text();
+  std::set<std::string> names;
+  for (const auto& resource : resources_of(application)) {
+    if (resource.holds_data() && resource.ns != home) names.insert(bucket_of_place(application, resource.ns));
+  }
+  return {names.begin(), names.end()};
 }
 
 BucketNames buckets_by_project_named(const Object& application) {
@@ -131,6 +144,7 @@ struct World::State {
   std::array<MultiIndex, role_count> by_role;
   Index by_owner{Role::application, buckets_by_owner};
   Index by_destination{Role::application, buckets_by_destination};
+  Index by_data_elsewhere{Role::application, buckets_by_data_elsewhere};
   Index by_project_named{Role::application, buckets_by_project_named};
   Index by_project{Role::other_secret, buckets_by_project};
   Index with_tenants{Role::project, buckets_with_tenants};
@@ -142,8 +156,8 @@ struct World::State {
   std::array<std::set<std::string, std::less<>>, role_count> known;
 
   auto indexes() {
-    return std::array{&by_owner,     &by_destination, &by_project_named, &by_project,
-                      &with_tenants, &by_cluster_tag, &by_instance,      &by_secret_type};
+    return std::array{&by_owner,     &by_destination, &by_data_elsewhere, &by_project_named, &by_project,
+                      &with_tenants, &by_cluster_tag, &by_instance,       &by_secret_type};
   }
   MultiIndex& buckets(Role role) { return by_role.at(static_cast<std::size_t>(role)); }
 
@@ -384,7 +398,10 @@ std::vector<ObjectPtr> World::applications_on(std::string_view cluster, std::siz
 
 std::vector<ObjectPtr> World::applications_deploying_to(std::string_view cluster, std::string_view ns) const {
   const std::shared_lock lock(state_->mutex);
-  return state_->by_destination.buckets.objects_under(across(cluster, across(ns)));
+  const auto place = across(cluster, across(ns));
+  auto applications = state_->by_destination.buckets.objects_under(place);
+  std::ranges::move(state_->by_data_elsewhere.buckets.objects_under(place), std::back_inserter(applications));
+  return applications;
 }
 
 std::vector<ObjectPtr> World::applications_of_project(std::string_view project) const {
