@@ -146,20 +146,28 @@ class Argo:
         status = {"resources": resources, "operationState": state, "sync": {"status": "OutOfSync"}}
         self.patch(parent, {"operation": operation, "status": status})
 
-    def try_pruning(self, parent):
-        """One try of the sync: all prunes at once. Returns the denials, and goes on to the next try."""
+    def prune(self, resources):
+        """Deletes these (kind, name) pairs at once, as one wave does. Returns the denials."""
+        options = {"propagationPolicy": "Foreground"}
+        return self._send_together("DELETE", [self._path(*each) for each in resources], options)
 
-        def prune(entry):
-            options = {"propagationPolicy": "Foreground"}
-            status, reply = self.cluster.request(
-                "DELETE", self._path(entry["kind"], entry["name"]), options, self.syncer
-            )
+    def apply(self, children, change):
+        """Patches these Applications at once. Returns the denials."""
+        return self._send_together("PATCH", [self._path("Application", name) for name in children], change)
+
+    def _send_together(self, method, paths, body):
+        def send(path):
+            status, reply = self.cluster.request(method, path, body, self.syncer)
             return reply["message"] if status not in (200, 202, 404) else None
 
+        with ThreadPoolExecutor(8) as pool:
+            return list(filter(None, pool.map(send, paths)))
+
+    def try_pruning(self, parent):
+        """One try of the sync. Returns the denials, and goes on to the next try."""
         status = self.get(parent)["status"]
-        with ThreadPoolExecutor(4) as pool:
-            marked = [entry for entry in status["resources"] if entry.get("requiresPruning")]
-            denials = sorted(set(filter(None, pool.map(prune, marked))))
+        marked = [(each["kind"], each["name"]) for each in status["resources"] if each.get("requiresPruning")]
+        denials = sorted(set(self.prune(marked)))
         if denials:
             message = (
                 f"one or more objects failed to apply, reason: {','.join(denials)}. Retrying attempt #1."

@@ -145,10 +145,7 @@ class Play {
   bool is_refused() { return !prune_root() || !apply_root() || !pass_sets() || !prune_claims(); }
 
  private:
-  struct Write {
-    model::ObjectPtr before;
-    model::ObjectPtr after;
-  };
+  using Write = Cluster::Write;
 
   std::string live(const Group& group, const Member& member, bool later) const {
     const auto written =
@@ -176,16 +173,13 @@ class Play {
     return yaml + merged(root_application(), deploying(listed));
   }
 
-  /// Whether all go through by the second try.
-  bool goes_through(std::vector<Write> writes, const std::string& user, const Names& syncing) {
-    for (int attempt = 0; attempt < 2 && !writes.empty(); ++attempt) {
-      std::erase_if(writes, [&](const Write& each) {
-        return (each.after ? cluster_.write(each.after, user) : cluster_.remove(each.before, user)).empty();
-      });
-      if (!writes.empty()) cluster_.run_for(4s);
-      for (const auto& name : syncing) cluster_.retry(name);
-    }
-    return writes.empty();
+  bool goes_through(const std::vector<Write>& writes, const std::string& user) {
+    return std::ranges::all_of(cluster_.send_together(writes, user), &std::string::empty);
+  }
+
+  Write edit(const std::string& yaml) const {
+    const auto after = object_in(yaml);
+    return {cluster_.world.find(after->key()), after};
   }
 
   bool prune_root() {
@@ -200,7 +194,7 @@ class Play {
     }
     for (const auto& each : writes) marked.insert(each.before->kind() + "/" + each.before->name());
     cluster_.start_pruning("root", marked);
-    if (!goes_through(writes, Cluster::application_controller, {"root"})) return false;
+    if (!goes_through(writes, Cluster::application_controller)) return false;
     for (const auto& group : change_.groups) {
       for (const auto& orphan : cluster_.world.owned_by("argocd", group.removed ? group.set : ""))
         cluster_.erase(orphan);
@@ -213,7 +207,7 @@ class Play {
     for (const auto& group : change_.groups) {
       for (const auto& member : group.members) {
         if (member.fate == Fate::moved && group.set.empty() != of_sets)
-          writes.push_back({nullptr, object_in(live(group, member, true))});
+          writes.push_back(edit(live(group, member, true)));
       }
     }
     return writes;
@@ -223,9 +217,9 @@ class Play {
     cluster_.start_pruning("root", {});
     auto writes = moves(false);
     for (const auto& group : change_.groups) {
-      if (!group.set.empty() && !group.removed) writes.push_back({nullptr, object_in(live(group, true))});
+      if (!group.set.empty() && !group.removed) writes.push_back(edit(live(group, true)));
     }
-    return goes_through(writes, Cluster::application_controller, {"root"});
+    return goes_through(writes, Cluster::application_controller);
   }
 
   bool pass_sets() {
@@ -236,21 +230,23 @@ class Play {
           writes.push_back({cluster_.application(member.name)});
       }
     }
-    return goes_through(writes, Cluster::set_controller, {});
+    // The first pass only shows what the controller wants.
+    if (goes_through(writes, Cluster::set_controller)) return true;
+    std::erase_if(writes, [&](const Write& each) { return !cluster_.world.find(each.before->key()); });
+    cluster_.run_for(4s);
+    return goes_through(writes, Cluster::set_controller);
   }
 
   bool prune_claims() {
     std::vector<Write> writes;
-    Names syncing;
     for (const auto& group : change_.groups) {
       for (const auto& member : group.members) {
         if (member.fate != Fate::loses_claim) continue;
         cluster_.start_pruning(member.name, {"PersistentVolumeClaim/" + member.name});
         writes.push_back({claim(member.name, member.name)});
-        syncing.push_back(member.name);
       }
     }
-    return goes_through(writes, Cluster::application_controller, syncing);
+    return goes_through(writes, Cluster::application_controller);
   }
 
   const Change& change_;

@@ -63,13 +63,41 @@ void Simulation::restart_replicas() {
   }
 }
 
+std::vector<std::string> Simulation::ask_together(const std::vector<Write>& writes, const std::string& user,
+                                                  bool dry_run) {
+  std::map<std::size_t, deletion::Memory*> unanswered;
+  for (std::size_t index = 0; index < writes.size(); ++index)
+    unanswered.emplace(index, &replicas[random_() % replicas.size()]);
+  std::vector<std::string> denials(writes.size());
+  const auto is_answered = [&](const auto& entry) {
+    const auto& [before, after] = writes[entry.first];
+    const deletion::Request request{before, after, Value::map({{"username", user}}), {}, dry_run, true};
+    const auto assessment = deletion::assess(request, {world}, policy);
+    const auto refusal =
+        assessment ? judge(request, *assessment, world, policy, *entry.second, now) : std::nullopt;
+    denials[entry.first] = refusal ? refusal->message() : "";
+    return !refusal || !refusal->can_wait;
+  };
+  for (std::erase_if(unanswered, is_answered); !unanswered.empty(); std::erase_if(unanswered, is_answered)) {
+    if (while_waiting) while_waiting();
+    run_for(250ms);
+  }
+  return denials;
+}
+
+std::vector<std::string> Simulation::send_together(const std::vector<Write>& writes,
+                                                   const std::string& user) {
+  auto denials = ask_together(writes, user, /*dry_run=*/false);
+  for (std::size_t index = 0; index < writes.size(); ++index) {
+    const auto& [before, after] = writes[index];
+    if (denials[index].empty()) after ? put(after) : erase(before);
+  }
+  return denials;
+}
+
 std::string Simulation::ask(const ObjectPtr& before, const ObjectPtr& after, const std::string& user,
                             bool dry_run) {
-  const deletion::Request request{before, after, Value::map({{"username", user}}), {}, dry_run};
-  const auto assessment = deletion::assess(request, {world}, policy);
-  if (!assessment) return "";
-  const auto refusal = judge(request, *assessment, world, policy, replicas[random_() % replicas.size()], now);
-  return refusal ? refusal->message() : "";
+  return ask_together({{before, after}}, user, dry_run).front();
 }
 
 std::string Simulation::remove(const ObjectPtr& object, const std::string& user) {

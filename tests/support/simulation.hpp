@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <random>
 #include <set>
@@ -34,7 +35,15 @@ class Simulation {
   void erase(const model::ObjectPtr& object);
   void restart_replicas();
 
-  // Each returns the denial, or "" if the request is admitted.
+  struct Write {
+    model::ObjectPtr before;
+    model::ObjectPtr after{};
+  };
+
+  /// Sends requests at once, and carries out those that are admitted. Gives each one's denial, or "".
+  std::vector<std::string> send_together(const std::vector<Write>& writes, const std::string& user);
+
+  // Each returns the denial, or "" if the request is admitted. Time passes while a request waits.
   std::string ask(const model::ObjectPtr& before, const model::ObjectPtr& after, const std::string& user,
                   bool dry_run = false);
   /// These also carry the request out.
@@ -61,6 +70,8 @@ class Simulation {
   /// From Argo CD 3.5, a refused deletion is tried again, and shows in the set's condition.
   bool retries = true;
   std::size_t passes = 0;
+  /// Called four times a second while a request waits.
+  std::function<void()> while_waiting;
 
  private:
   struct Queued {
@@ -70,6 +81,8 @@ class Simulation {
     std::string denial;
   };
 
+  std::vector<std::string> ask_together(const std::vector<Write>& writes, const std::string& user,
+                                        bool dry_run);
   void notify(const model::ObjectPtr& before, const model::ObjectPtr& after);
   void run_pass(const std::string& set_name, Queued& queued);
   void write_marks(deletion::Memory& replica);

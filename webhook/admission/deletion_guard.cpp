@@ -76,14 +76,18 @@ DeletionGuard::DeletionGuard(Mode mode, Metrics& metrics)
 DeletionGuard::~DeletionGuard() = default;
 
 void DeletionGuard::judge(const Review& review, const policy::Policy& policy, const WorldView& view,
-                          Decision& decision, RequestBudget* budget) {
+                          Decision& decision, RequestBudget* budget, bool may_wait) {
   const bool is_denied = !decision.refused.empty();
   const bool is_guarded = can_lose(review, view);
   if (!is_guarded && !is_denied) return;
   const auto& world = view.world_or_blank();
   // What the rules deny does not happen, so it must not be remembered as if it had.
-  const deletion::Request request{review.old_object, review.object, review.user_info, review.options,
-                                  review.dry_run || (is_denied && mode_ == Mode::enforce)};
+  const deletion::Request request{review.old_object,
+                                  review.object,
+                                  review.user_info,
+                                  review.options,
+                                  review.dry_run || (is_denied && mode_ == Mode::enforce),
+                                  may_wait && mode_ == Mode::enforce};
   if (const auto assessment = is_guarded ? assess(request, policy, world) : std::nullopt) {
     decision.loss_warning = assessment->warning;
     // A budget may throw, which must not happen halfway through a change of the memory.
@@ -91,6 +95,7 @@ void DeletionGuard::judge(const Review& review, const policy::Policy& policy, co
     const std::scoped_lock lock(mutex_);
     decision.deletion = deletion::judge(request, *assessment, world, policy, memory_, clock_time());
   }
+  if (decision.deletion && decision.deletion->can_wait) return;
   // Even a small deletion may first be refused as `checking`, so reporting that would be a false alarm.
   const bool is_checking = decision.deletion && decision.deletion->reason == Reason::checking;
   if (is_checking && mode_ != Mode::enforce) decision.deletion.reset();

@@ -23,8 +23,9 @@ class DeletionGuard {
   ~DeletionGuard();
 
   /// Adds the guard's part to what the rules have decided. It lifts `budget` once nothing is left to render.
+  /// With `may_wait`, the caller must judge the review again for as long as its refusal `can_wait`.
   void judge(const Review& review, const policy::Policy& policy, const WorldView& view, Decision& decision,
-             RequestBudget* budget = nullptr);
+             RequestBudget* budget = nullptr, bool may_wait = false);
 
   /// For `observe`. A review brings its own.
   void set_policy(std::shared_ptr<const policy::Policy> policy);

@@ -42,6 +42,7 @@ constexpr std::size_t kept_buffer_bytes = 16 * kibibyte;
 constexpr std::size_t session_bytes = 176 * kibibyte;
 // OpenSSL allocates for a handshake message as soon as it is announced, and one may have 128 KiB.
 constexpr std::size_t handshake_bytes = 304 * kibibyte;
+constexpr std::chrono::milliseconds pause_before_asking_again{250};
 constexpr unsigned handshakes_logged_in_one_sweep = 4;
 
 std::size_t beyond_kept(std::size_t capacity) {
@@ -64,6 +65,7 @@ class Connection {
   Task<> answer_requests();
   Task<error_code> read_request(RequestParser& parser);
   Task<std::optional<HttpResponse>> run_on_worker(HttpRequest request, std::string tenant);
+  Task<std::optional<HttpResponse>> await_answer(HttpRequest request, std::string tenant);
   Task<> close_gracefully();
   std::optional<HttpResponse> refusal_for(error_code error);
   HttpResponse turn_away(HttpRequest request);
@@ -144,7 +146,7 @@ Task<> Connection::answer_requests() {
     request.on_io_thread = true;
     auto response = error ? refusal_for(error) : service_.handler(request);
     if (response && response->deferral)
-      response = co_await run_on_worker(parser.request(), response->deferral->tenant);
+      response = co_await await_answer(parser.request(), response->deferral->tenant);
     if (!response) co_return;
 
     keep_alive = !error && parser.keep_alive() && !state_.draining;
@@ -185,7 +187,18 @@ std::optional<HttpResponse> Connection::refusal_for(error_code error) {
   return HttpResponse{400, fmt::format("not an HTTP request: {}\n", error.message())};
 }
 
-/// Nothing if the caller has hung up.
+/// Nothing if the caller has hung up. No worker is held while an answer is premature.
+Task<std::optional<HttpResponse>> Connection::await_answer(HttpRequest request, std::string tenant) {
+  request.may_wait = true;
+  while (true) {
+    auto response = co_await run_on_worker(request, tenant);
+    if (!response || !response->is_premature) co_return response;
+    co_await pause(pause_before_asking_again);
+    if (has_hung_up()) co_return std::nullopt;
+  }
+}
+
+/// The same.
 Task<std::optional<HttpResponse>> Connection::run_on_worker(HttpRequest request, std::string tenant) {
   std::optional<HttpResponse> response;
   std::exception_ptr failure;

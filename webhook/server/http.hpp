@@ -20,6 +20,8 @@ struct HttpRequest {
   bool on_io_thread = false;
   /// It was deferred, and no worker could see it through. Deferring it again gives 429.
   bool turned_away = false;
+  /// The handler may ask to be called again: see HttpResponse::is_premature.
+  bool may_wait = false;
   /// On a worker: what it can give to a RequestBudget.
   RequestBudget::Limits limits{};
 };
@@ -36,6 +38,8 @@ struct HttpResponse {
   std::string_view content_type = "text/plain; charset=utf-8";
   /// Only on an I/O thread. If there is one, the rest does not count.
   std::optional<Deferral> deferral{};
+  /// Only if the request `may_wait`. The rest does not count, and the handler is called again in a moment.
+  bool is_premature = false;
 };
 
 /// Called from several threads at once.

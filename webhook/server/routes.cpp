@@ -175,7 +175,9 @@ HttpResponse Routes::serve_review(const HttpRequest& request, const Endpoint& en
       if (outcome_of(decision, mode_) != Outcome::denied) return deferred(request.body);
       result = report(review, decision);
     } else if (validating) {
-      result = report(review, validate(review, budget));
+      const auto decision = validate(review, budget, request.may_wait);
+      if (decision.deletion && decision.deletion->can_wait) return {.is_premature = true};
+      result = report(review, decision);
     } else {
       result = mutate(review, endpoint.route == labelled_namespace_path);
     }
@@ -193,7 +195,7 @@ HttpResponse Routes::serve_review(const HttpRequest& request, const Endpoint& en
   return {200, write_review(review.uid, result.answer), "application/json"};
 }
 
-Decision Routes::validate(const Review& review, RequestBudget& budget) {
+Decision Routes::validate(const Review& review, RequestBudget& budget, bool may_wait) {
   const auto view = cluster_source_.view();
   const auto in_force = policy();
   std::optional<Decision> decision;
@@ -202,7 +204,7 @@ Decision Routes::validate(const Review& review, RequestBudget& budget) {
   try {
     decision = decide(review, *in_force, view);
     // What the guard has no budget for is left to the hold at the controller.
-    if (guard_) guard_->judge(review, *in_force, view, *decision, &budget);
+    if (guard_) guard_->judge(review, *in_force, view, *decision, &budget, may_wait);
   } catch (const RequestBudget::Exceeded& exceeded) {
     overload = exceeded.cause;
   }

@@ -64,7 +64,7 @@ class Routes {
   bool is_worth_reading(const HttpRequest& request, Route route) const;
   HttpResponse serve_review(const HttpRequest& request, const Endpoint& endpoint);
   /// Lifts the budget.
-  Decision validate(const Review& review, RequestBudget& budget);
+  Decision validate(const Review& review, RequestBudget& budget, bool may_wait);
   Result report(const Review& review, const Decision& decision);
   Result mutate(const Review& review, bool labelled_namespace);
 

@@ -24,7 +24,7 @@ inline text::Time whole_seconds(Instant instant) {
 /// A controller makes one request for each Application, so examining them all each time would be quadratic.
 inline constexpr std::size_t most_attempts_examined = 100;
 
-/// A controller's refused attempts to delete one Application, or to give it a new destination.
+/// A controller's refused or waiting attempts to delete one Application, or to give it a new destination.
 struct Attempt {
   model::ObjectPtr application;
   /// What its mark says, or should.
@@ -70,6 +70,8 @@ class Attempts {
 
   /// Whether the controllers have had time to show all that they want, here and in other sets.
   bool has_settled(const Attempt& attempt, Instant now) const;
+  /// When the last attempt began, here or on another replica.
+  Instant last_new() const { return last_new_; }
 
   /// The marks to write now: new ones, stale ones, and one in each set that should try again.
   std::vector<MarkWrite> take_writes(const model::World& world, Approvals& approvals, Instant now);

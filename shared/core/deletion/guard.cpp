@@ -1,6 +1,7 @@
 #include "deletion/guard.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <iterator>
 #include <string>
 #include <utility>
@@ -10,6 +11,8 @@
 #include "deletion/lineage.hpp"
 #include "deletion/loss_survey.hpp"
 #include "deletion/syncs.hpp"
+#include "model/differences.hpp"
+#include "model/installation.hpp"
 #include "model/secret.hpp"
 #include "text/strings.hpp"
 
@@ -19,6 +22,23 @@ namespace {
 using model::ObjectPtr;
 using model::Role;
 using Verdict = std::optional<Refusal>;
+using namespace std::chrono_literals;
+
+/// How long a sync's request waits for the others of its commit.
+struct Patience {
+  std::chrono::milliseconds quiet;  ///< Until no other has shown for this long.
+  std::chrono::milliseconds longest;
+};
+
+// The entries that fail closed time out after ten seconds, and the others after five.
+Patience patience_for(Trigger trigger) {
+  const bool fails_open = trigger == Trigger::application_edit || trigger == Trigger::project_deletion ||
+                          trigger == Trigger::cluster_change;
+  return fails_open ? Patience{2s, 3s} : Patience{4s, 7s};
+}
+
+// For the watch to show a deletion that another replica has just admitted.
+constexpr auto watch_lag = 500ms;
 
 bool is_same_object(const model::Object& left, const model::Object& right) {
   const auto uid = left.metadata()["uid"].text();
@@ -72,6 +92,9 @@ class Judge {
                              .policy = policy_,
                              .now = whole_seconds(now_),
                              .parent = parent_};
+    described.lacks_retry_refresh =
+        parent_ && surely_lacks(model::installation_for(world_, parent_->ns()).version,
+                                model::since::refreshes_on_retry);
     if (trigger_ == Trigger::cluster_change && request_.old_object)
       described.cluster_name = model::secret_entry(request_.old_object->root(), "name").value_or("");
     return described;
@@ -110,22 +133,41 @@ class Judge {
     return std::nullopt;
   }
 
+  bool may_wait() const {
+    return request_.may_wait && !request_.dry_run && world_.origin() != model::World::Origin::files;
+  }
+
+  Refusal wait() const {
+    auto refusal = checking(trigger_);
+    refusal.can_wait = true;
+    return refusal;
+  }
+
   /// A request that shows all that it costs.
   Verdict of_direct_request() {
     const auto losses = in_question(own_);
     auto why = why_large(losses, world_, policy_, ns_);
+    const auto earlier = is_by_hand() ? memory_.deletions_by_hand(*subject_, request_.user(), now_) : 0;
     if (why.empty() && is_by_hand() && !settings_.is_shared(request_.user()) &&
-        memory_.deletions_by_hand(*subject_, request_.user(), now_) >= settings_.max_by_hand)
+        earlier >= settings_.max_by_hand)
       why = fmt::format("more than {} by hand in a minute", text::counted(settings_.max_by_hand, "deletion"));
-    return why.empty() ? admit(losses.own) : refuse_large(refused(subject_), listed(threat_.losses), why);
+    if (!why.empty()) return refuse_large(refused(subject_), listed(threat_.losses), why);
+    if (earlier > 0 && may_wait() && now_ - memory_.waiting.note(*subject_, *subject_, now_) < watch_lag)
+      return wait();
+    return admit(losses.own);
   }
 
-  /// One of a sync's deletions. They come together, and the parent's status shows the rest.
+  /// One of a sync's deletions. They come together, and the parent's status shows the rest. But the status
+  /// lags, or is of another revision if a person has started the sync; then only the requests show them.
   Verdict of_prune() {
+    const bool is_marked =
+        std::ranges::any_of(prunes_of(*parent_), [&](const Resource& each) { return each.is(*subject_); });
+    const bool is_shared = !is_marked && trigger_ == Trigger::prune && note_attempt();
     auto together = threat_.losses;
     std::ranges::move(survey_.pruned_with(parent_), std::back_inserter(together));
+    if (!is_marked) std::ranges::move(survey_.attempted_by(parent_->key()), std::back_inserter(together));
     auto losses = in_question(survey_.unapproved(together));
-    losses.replaced_since = survey_.replaced_since(whole_seconds(now_));
+    losses.period = survey_.period_of_sync(*parent_);
     auto why = why_large(losses, world_, policy_, ns_);
     if (why.empty()) {
       survey_.add_prunes(losses, *parent_);
@@ -133,17 +175,39 @@ class Judge {
       why = why_large(losses, world_, policy_, ns_);
     }
     if (!why.empty()) return refuse_large(refused(parent_), listed(together), why);
-    if (is_too_early() && (request_.dry_run || memory_.put_off(*subject_, now_))) return checking(trigger_);
+    // One commit may reach many Applications like this one.
+    if (!is_marked || trigger_ == Trigger::claim_prune || owner_of(*parent_, world_)) {
+      if (auto unfinished = await_others(is_marked)) return unfinished;
+    }
+    // Other replicas may have got the rest of them.
+    if (!is_marked && !is_shared && (trigger_ == Trigger::prune || trigger_ == Trigger::claim_prune) &&
+        memory_.waiting.has_company(*parent_, *subject_)) {
+      return refuse_large(refused(parent_), listed(together),
+                          "several prunes that its status does not show; refresh it and sync again");
+    }
     return admit(counted(own_, world_));
   }
 
-  bool is_too_early() const {
-    if (world_.origin() == model::World::Origin::files || is_retrying(*parent_)) return false;
-    // The first deletion can outrun the parent's status, and also the news that the parent is being deleted.
-    if (std::ranges::none_of(prunes_of(*parent_), [&](const Resource& each) { return each.is(*subject_); }))
-      return true;
-    // One commit may reach many Applications like this one. By the retry, they have shown their prunes too.
-    return will_retry(*parent_) && (trigger_ == Trigger::claim_prune || owner_of(*parent_, world_));
+  /// Has the child marked, so that every replica counts it. Whether it has its mark by now.
+  bool note_attempt() {
+    const auto live = world_.find(subject_->key());
+    if (!may_wait() || !live || !is_same_object(*live, *subject_)) return false;
+    const auto attempt = memory_.attempts.tried(live, Mark::Change::deletion, world_, now_);
+    memory_.attempts.put(parent_->key(), attempt, now_);
+    return attempt.stored.has_value();
+  }
+
+  /// Nothing once a sync's request has waited enough. It is refused only if that was in vain, and a retry
+  /// will follow: a failed sync runs its hooks again, and without a retry it needs a person.
+  Verdict await_others(bool is_expected) {
+    if (!may_wait()) return std::nullopt;
+    const auto [quiet, longest] = patience_for(trigger_);
+    const auto first = memory_.waiting.note(*parent_, *subject_, now_);
+    const bool has_retry = will_retry(*parent_);
+    if (now_ - std::max(first, memory_.last_news()) >= quiet && (is_expected || !has_retry))
+      return std::nullopt;
+    if (now_ - first < longest) return wait();
+    return has_retry ? std::optional(checking(trigger_)) : std::nullopt;
   }
 
   Verdict of_set_controller() {
@@ -162,7 +226,7 @@ class Judge {
         "the controller may not delete this Application: no set owns it, or its set is orphaning it", "", 1};
   }
 
-  /// A request that does not show what else its maker wants. It is denied until they have all been tried.
+  /// A request that does not show what else its maker wants. It does not pass until they have all been tried.
   Verdict of_attempt(const ObjectPtr& owner) {
     // Only what the World holds is remembered, so forged requests cannot fill the memory.
     const auto live = world_.find(subject_->key());
@@ -182,14 +246,14 @@ class Judge {
     if (!why.empty() && of_set)
       return refuse_held(refused(owner), unapproved, attempts.of(owner->key()).size(), why);
     if (!why.empty()) return refuse_large(refused(owner), unapproved, why);
-    const bool has_waited =
-        of_set ? attempts.has_settled(attempt, now_) : !will_retry(*owner) || attempt.denials > 1;
-    return has_waited ? admit(counted(own_, world_)) : checking(trigger_);
+    if (of_set && !attempts.has_settled(attempt, now_)) return checking(trigger_);
+    if (auto unfinished = of_set ? std::nullopt : await_others(/*is_expected=*/true)) return unfinished;
+    return admit(counted(own_, world_));
   }
 
   std::string why_held(const Losses& unapproved, const model::Object& owner, const Attempt& attempt) {
     auto losses = in_question(unapproved);
-    losses.replaced_since = survey_.replaced_since(attempt.mark.since);
+    losses.period = survey_.period_of_pass(attempt.mark.since);
     auto why = why_large(losses, world_, policy_, ns_);
     if (!why.empty()) return why;
     survey_.add_attempts(losses, owner.key(), attempt.mark.since);

@@ -23,7 +23,9 @@ using model::Role;
 using Group = std::vector<const CountedLoss*>;
 
 // The controller creates the Applications of one pass without a pause as long as this.
-constexpr std::chrono::seconds gap_between_batches{3};
+constexpr std::chrono::seconds gap_between_batches{2};
+// From the creation of a replacement until the deletion that it leads to is admitted.
+constexpr std::chrono::seconds time_to_replace{15};
 
 bool is_below_pull_requests(ObjectPtr object, const model::World& world) {
   for (std::size_t step = 0; object && step < most_ancestors; ++step, object = owner_of(*object, world)) {
@@ -37,9 +39,16 @@ void count_claims(const diff::Loss& loss, CountedLoss& entry) {
   const auto& application = *loss.application;
   entry.loses_data = loss.workloads != diff::Workloads::left_running && holds_data(application);
   if (loss.reason != reasons::claims_pruned && loss.reason != reasons::new_namespace) return;
-  entry.claims = entry.of_claims = claims_among(resources_of(application));
+  const auto resources = resources_of(application);
+  entry.claims = entry.of_claims = claims_among(resources);
   if (loss.reason == reasons::new_namespace) return;
   entry.claims = std::max<std::size_t>(claims_among(prunes_of(application)), 1);
+  // The status lists a claim that is yet to be created just as one that is to be changed. So take as many of
+  // those for replacements as there are prunes.
+  const auto to_apply = std::ranges::count_if(resources, [](const Resource& each) {
+    return each.kind == claim_kind && each.out_of_sync && !each.requires_pruning;
+  });
+  entry.of_claims -= std::min(entry.claims, static_cast<std::size_t>(to_apply));
   entry.loses_data = entry.claims >= entry.of_claims;
 }
 
@@ -49,19 +58,25 @@ std::size_t weight_of(const Group& losses) {
   return weight;
 }
 
-/// Takes out what was created in a later batch than any of the lost, and after `since`.
-void drop_replacements(std::vector<ObjectPtr>& living, const Group& lost, text::Time since) {
+/// Takes out the batches of Applications that the change has created, after all of the lost.
+void drop_replacements(std::vector<ObjectPtr>& living, const Group& lost, ChangePeriod period) {
   auto last = text::Time::min();
-  for (const auto* loss : lost) last = std::max(last, creation_of(*loss->application));
-  if (last == text::Time::min()) return;
+  for (const auto* loss : lost) {
+    last = std::max(last, creation_of(*loss->application));
+    if (loss->time != text::Time::max()) period.began = std::min(period.began, loss->time - time_to_replace);
+  }
+  if (last == text::Time::min() || period.began == text::Time::max()) return;
   std::ranges::sort(living, {}, [](const auto& each) { return creation_of(*each); });
-  const auto first = std::ranges::find_if(living, [&](const auto& each) {
-    const auto created = creation_of(*each);
-    if (created >= since && created >= last + gap_between_batches) return true;
+  auto batch = living.end();
+  for (auto each = living.begin(); each != living.end(); ++each) {
+    const auto created = creation_of(**each);
+    if (created >= last + gap_between_batches) batch = each;
     last = std::max(last, created);
-    return false;
-  });
-  living.erase(first, living.end());
+    if (batch != living.end() && period.includes(created)) {
+      living.erase(batch, living.end());
+      return;
+    }
+  }
 }
 
 class Limits {
@@ -161,7 +176,7 @@ class Limits {
       auto living = (this->*members)(key, enough_for(lost.size()));
       // Files may leave the Applications out, and then there is nothing to take a share of.
       if (living.empty()) continue;
-      if (losses_.replaced_since) drop_replacements(living, lost, *losses_.replaced_since);
+      drop_replacements(living, lost, losses_.period);
       const auto total = total_of(living, lost);
       if (is_over_share(lost.size(), total))
         return fmt::format("over {}% of {}{}{}", settings_.max_percent, total, words, others_in(lost));
@@ -207,6 +222,12 @@ class Limits {
 
 const ObjectKey& CountedLoss::owner() const {
   return !set.name.empty() ? set : !parent.name.empty() ? parent : application->key();
+}
+
+void CountedLoss::add_claims_lost_since(const CountedLoss& earlier) {
+  if (claims == 0 || earlier.claims == 0 || earlier.of_claims <= of_claims) return;
+  claims += earlier.of_claims - of_claims;
+  of_claims = earlier.of_claims;
 }
 
 CountedLosses counted(std::span<const diff::Loss> losses, const model::World& world) {

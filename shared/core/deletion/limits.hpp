@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -30,14 +29,30 @@ struct CountedLoss {
   bool loses_data = false;
   /// False below a pull-request set, which routinely loses a large share at once.
   bool has_share = true;
+  /// When it happened, if it has.
+  text::Time time = text::Time::max();
 
   /// The set, or else the parent, or else the Application.
   const model::ObjectKey& owner() const;
+  /// Counts the claims that have gone since an earlier loss of the same Application's claims.
+  void add_claims_lost_since(const CountedLoss& earlier);
 };
 
 using CountedLosses = std::vector<CountedLoss>;
 
 CountedLosses counted(std::span<const diff::Loss> losses, const model::World& world);
+
+/// The time in which a change may have created replacements for what it deletes. Those do not dilute a share.
+struct ChangePeriod {
+  text::Time began = text::Time::max();
+  /// Before that, while no replica ran, the controller went on creating, and only its deletions waited.
+  text::Time outage_began{};
+  text::Time outage_ended{};
+
+  bool includes(text::Time time) const {
+    return time >= began || (time >= outage_began && time < outage_ended);
+  }
+};
 
 /// Unapproved losses that are judged together.
 struct LossesInQuestion {
@@ -48,8 +63,7 @@ struct LossesInQuestion {
   /// How many of `own` the request takes directly, and out of how many. A total of 0 sets no limit.
   std::size_t taken = 0;
   std::size_t out_of = 0;
-  /// Applications that came in one batch after this time may be replacements, and do not dilute a share.
-  std::optional<text::Time> replaced_since{};
+  ChangePeriod period{};
 };
 
 /// Why the losses need an approval, as in "more than 10 at once"; or empty. The limits are those of the

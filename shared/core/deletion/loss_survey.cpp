@@ -18,6 +18,9 @@ using namespace std::chrono_literals;
 
 // After an outage, a set that reads git asks again at its next poll.
 constexpr auto first_poll = 4min;
+constexpr auto longest_outage = 24h;
+// A pass deletes as soon as it has created, but the machine may be busy.
+constexpr auto from_creating_to_deleting = 5s;
 
 ObjectKey group_of(const model::Object& parent) {
   return parent.owning_set().empty() ? parent.key() : set_key_of(parent);
@@ -48,16 +51,16 @@ Losses LossSurvey::attempted_by(const ObjectKey& owner) {
   for (const auto& attempt : memory_.attempts.of(owner) | std::views::values) {
     if (losses.size() == enough) break;
     const auto& application = *attempt.application;
-    if ((!attempt.stored || is_current(attempt.mark, application, world_, whole_seconds(now_))) &&
-        !approvals_.covers(application))
-      losses.push_back(attempt.loss(world_));
+    const bool stands = (!attempt.stored && owner.kind == "ApplicationSet") ||
+                        is_current(attempt.mark, application, world_, whole_seconds(now_));
+    if (stands && !approvals_.covers(application)) losses.push_back(attempt.loss(world_));
   }
   return losses;
 }
 
 std::vector<ObjectPtr> LossSurvey::pruning() const {
   std::vector<ObjectPtr> parents;
-  for (const auto& key : memory_.pruning()) {
+  for (const auto& key : memory_.pruning() | std::views::keys) {
     auto parent = world_.find(key);
     if (parent && is_pruning(*parent, whole_seconds(now_) - settings_.window))
       parents.push_back(std::move(parent));
@@ -79,7 +82,13 @@ void LossSurvey::add_recent(LossesInQuestion& losses) const {
   auto recent = memory_.losses_since(now_ - settings_.window);
   std::map<ObjectKey, std::size_t> by_owner;
   for (const auto& loss : recent) ++by_owner[loss.owner()];
-  for (const auto& loss : losses.own) by_owner.erase(loss.owner());
+  for (auto& loss : losses.own) {
+    by_owner.erase(loss.owner());
+    if (loss.claims == 0) continue;
+    const auto is_same = [&](const auto& each) { return each.application->key() == loss.application->key(); };
+    if (const auto earlier = std::ranges::find_if(recent, is_same); earlier != recent.end())
+      loss.add_claims_lost_since(*earlier);
+  }
   // So many went by an approval that no watch shows, as on a Namespace, or by an exempt user.
   std::erase_if(recent, [&](const CountedLoss& loss) {
     const auto found = by_owner.find(loss.owner());
@@ -89,7 +98,7 @@ void LossSurvey::add_recent(LossesInQuestion& losses) const {
 }
 
 bool LossSurvey::add_unless_large(LossesInQuestion& losses, const Losses& more) {
-  LossesInQuestion alone{.own = counted(unapproved(more), world_), .replaced_since = losses.replaced_since};
+  LossesInQuestion alone{.own = counted(unapproved(more), world_), .period = losses.period};
   if (!alone.own.empty() && alone.own.front().installation == losses.own.front().installation &&
       why_large(alone, world_, policy_, alone.own.front().application->ns()).empty())
     std::ranges::move(alone.own, std::back_inserter(losses.others));
@@ -119,10 +128,21 @@ void LossSurvey::add_prunes(LossesInQuestion& losses, const model::Object& besid
   }
 }
 
-text::Time LossSurvey::replaced_since(text::Time first) const {
-  // While no replica ran, the controller went on creating, and only its deletions waited.
-  const bool after_outage = first - memory_.began() < first_poll;
-  return first - (after_outage ? std::chrono::minutes(24h) : std::max(settings_.window, 1min));
+ChangePeriod LossSurvey::period_from(text::Time began) const {
+  const auto watched_since = whole_seconds(memory_.began());
+  if (began - watched_since >= first_poll) return {began};
+  return {began, watched_since - longest_outage, watched_since};
+}
+
+ChangePeriod LossSurvey::period_of_pass(text::Time first) const {
+  return period_from(first - from_creating_to_deleting);
+}
+
+ChangePeriod LossSurvey::period_of_sync(const model::Object& parent) const {
+  // An earlier sync may have been refused the same prunes, after it had created their replacements.
+  const auto known = memory_.pruning().find(parent.key());
+  const auto first = whole_seconds(known == memory_.pruning().end() ? now_ : known->second);
+  return period_from(std::min(first, start_of_sync(parent).value_or(first)));
 }
 
 }  // namespace appset::deletion

@@ -36,13 +36,15 @@ class LossSurvey {
   void add_attempts(LossesInQuestion& losses, const model::ObjectKey& besides, text::Time around);
   void add_prunes(LossesInQuestion& losses, const model::Object& besides);
 
-  /// For LossesInQuestion::replaced_since, of losses that were first asked for at `first`.
-  text::Time replaced_since(text::Time first) const;
+  /// Of a set's pass whose deletions were first asked for at `first`, and of a parent's sync.
+  ChangePeriod period_of_pass(text::Time first) const;
+  ChangePeriod period_of_sync(const model::Object& parent) const;
 
  private:
   /// False once more would change no verdict.
   bool add_unless_large(LossesInQuestion& losses, const Losses& more);
   std::vector<model::ObjectPtr> pruning() const;
+  ChangePeriod period_from(text::Time began) const;
 
   const model::World& world_;
   const policy::Policy& policy_;

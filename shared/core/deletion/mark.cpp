@@ -73,8 +73,8 @@ bool is_current(const Mark& mark, const model::Object& application, const model:
   if (!owner || application.terminating()) return false;
   if (owner->role() == model::Role::application) {
     const auto is_behind = [&](const Resource& each) { return each.out_of_sync && each.is(application); };
-    return mark.change == Mark::Change::destination &&
-           (now - mark.since < status_lag || std::ranges::any_of(resources_of(*owner), is_behind));
+    return now - mark.since < status_lag ||
+           (mark.change == Mark::Change::destination && std::ranges::any_of(resources_of(*owner), is_behind));
   }
   if (now - mark.since < lifetime || mark.state == Mark::State::waking) return true;
   return mark.state == Mark::State::held && wipes_annotations(*owner, world);

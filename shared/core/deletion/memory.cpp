@@ -1,6 +1,7 @@
 #include "deletion/memory.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "deletion/lineage.hpp"
@@ -15,7 +16,6 @@ using namespace std::chrono_literals;
 
 // The longest window that a policy may set.
 constexpr auto losses_lifetime = 60min;
-constexpr auto put_off_lifetime = 10min;
 // Far more than any limit, so that a verdict's cost is bounded even when the guard only warns.
 constexpr std::size_t most_remembered = 1000;
 
@@ -55,7 +55,9 @@ Losses Memory::losses_by_deletion(const ObjectPtr& application, const model::Wor
   const bool in_set = !application->owning_set().empty();
   if (in_set && (!owner || owner->terminating() || attempts.find(application->key())))
     return diff::deletions_of({&application, 1}, world);
-  const bool by_parent = owner && !in_set && (owner->terminating() || is_pruned_by(*owner, *application));
+  const bool by_parent =
+      owner && !in_set &&
+      (owner->terminating() || is_pruned_by(*owner, *application) || attempts.find(application->key()));
   const auto& counts = policy.for_namespace(application->ns()).deletion.counts;
   if (!(by_parent ? counts.prunes : counts.by_hand)) return {};
   auto losses = LossFinder(world, policy).of_deletion(application);
@@ -91,10 +93,10 @@ void Memory::observe(const ObjectPtr& before, const ObjectPtr& after, const mode
   const auto& object = after ? *after : *before;
   if (object.role() == Role::application) {
     if (before && !before->terminating()) observe_application(before, after, world, policy, now);
-    if (after && is_pruning(*after, text::Time::min())) {
-      pruning_.insert(object.key());
-    } else {
+    if (!after || !is_pruning(*after, text::Time::min())) {
       pruning_.erase(object.key());
+    } else if (pruning_.emplace(object.key(), now).second) {
+      last_new_prune_ = now;
     }
   }
   approvals.observe(before, after, world, whole_seconds(now));
@@ -104,22 +106,27 @@ void Memory::observe(const ObjectPtr& before, const ObjectPtr& after, const mode
 void Memory::forget_expired(Instant now) {
   while (!recent_.empty() && now - recent_.front().first > losses_lifetime) recent_.pop_front();
   while (!by_hand_.empty() && now - by_hand_.front().time > 1min) by_hand_.pop_front();
-  std::erase_if(put_off_, [&](const auto& entry) { return now - entry.second > put_off_lifetime; });
+  waiting.forget_expired(now);
   approvals.forget_expired(whole_seconds(now));
 }
 
 void Memory::note_losses(const CountedLosses& losses, Instant now) {
   for (const auto& loss : losses) {
     if (recent_.size() == most_remembered) recent_.pop_front();
-    recent_.emplace_back(now, loss);
+    recent_.emplace_back(now, loss).second.time = whole_seconds(now);
   }
 }
 
 CountedLosses Memory::losses_since(Instant since) const {
   CountedLosses losses;
-  std::set<model::ObjectKey> seen;
+  std::map<model::ObjectKey, std::size_t> positions;
   for (auto each = recent_.rbegin(); each != recent_.rend() && each->first > since; ++each) {
-    if (seen.insert(each->second.application->key()).second) losses.push_back(each->second);
+    const auto [position, is_new] = positions.emplace(each->second.application->key(), losses.size());
+    if (is_new) {
+      losses.push_back(each->second);
+    } else {
+      losses[position->second].add_claims_lost_since(each->second);
+    }
   }
   return losses;
 }

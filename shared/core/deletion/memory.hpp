@@ -1,17 +1,18 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <deque>
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 
 #include "deletion/approvals.hpp"
 #include "deletion/attempts.hpp"
 #include "deletion/limits.hpp"
+#include "deletion/waiting.hpp"
 #include "model/object.hpp"
 #include "model/world.hpp"
 #include "policy/policy.hpp"
@@ -28,7 +29,7 @@ class Memory {
 
   /// Notes unapproved losses that have just been admitted, which the watch will show only later, or never.
   void note_losses(const CountedLosses& losses, Instant now);
-  /// The unapproved losses since a time.
+  /// The unapproved losses since a time, one for each Application.
   CountedLosses losses_since(Instant since) const;
 
   /// `user` is empty if another replica judged the request.
@@ -37,18 +38,16 @@ class Memory {
   /// are.
   std::size_t deletions_by_hand(const model::Object& besides, std::string_view user, Instant now) const;
 
-  /// Notes that a prune was put off. False if it has been already.
-  bool put_off(const model::Object& object, Instant now) {
-    return put_off_.emplace(object.key(), now).second;
-  }
-
-  /// The Applications whose sync prunes something that counts, or was refused.
-  const std::set<model::ObjectKey>& pruning() const { return pruning_; }
+  /// The Applications whose sync prunes something that counts, or was refused; and since when.
+  const std::map<model::ObjectKey, Instant>& pruning() const { return pruning_; }
+  /// When a sync last began to prune, or a controller to attempt something.
+  Instant last_news() const { return std::max(last_new_prune_, attempts.last_new()); }
   /// When the first object was seen. What came before may have happened while no replica ran.
   Instant began() const { return began_.value_or(Instant{}); }
 
   Attempts attempts;
   KeptApprovals approvals;
+  WaitingRequests waiting;
 
  private:
   struct ByHand {
@@ -64,8 +63,8 @@ class Memory {
 
   std::deque<std::pair<Instant, CountedLoss>> recent_;
   std::deque<ByHand> by_hand_;
-  std::map<model::ObjectKey, Instant> put_off_;
-  std::set<model::ObjectKey> pruning_;
+  std::map<model::ObjectKey, Instant> pruning_;
+  Instant last_new_prune_{};
   std::optional<Instant> began_;
 };
 

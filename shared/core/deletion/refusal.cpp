@@ -11,6 +11,7 @@
 #include "deletion/threat.hpp"
 #include "document/write.hpp"
 #include "model/conditions.hpp"
+#include "model/differences.hpp"
 #include "model/keys.hpp"
 #include "text/shell.hpp"
 #include "text/strings.hpp"
@@ -170,11 +171,13 @@ std::string how_to_approve(const RefusedRequest& refused, const ApprovalText& ap
 
 std::string last_words(const RefusedRequest& refused) {
   if (!refused.parent) return "\nThis request has changed nothing";
-  return fmt::format(
+  auto words = fmt::format(
       "\nThis approves it too, and starts the sync again if it has run out of retries:\n  {}"
-      "\nIf it is a mistake, revert the commit. A new commit waits for this sync's retries, unless "
-      "syncPolicy.retry.refresh is set, which takes Argo CD 3.2 or later",
+      "\nIf it is a mistake, revert the commit. A new commit waits for this sync's retries",
       approve_command(*refused.parent));
+  if (refused.lacks_retry_refresh) return words;
+  return fmt::format("{}, unless syncPolicy.retry.refresh is set, which takes Argo CD {} or later", words,
+                     model::since::refreshes_on_retry.text());
 }
 
 // Argo CD keeps each resource's denial in the parent's status. Naming everything in each would make that too

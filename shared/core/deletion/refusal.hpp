@@ -35,7 +35,7 @@ inline constexpr std::size_t trigger_count = static_cast<std::size_t>(Trigger::p
 enum class Reason {
   large,
   cannot_tell,
-  checking,  ///< A temporary denial, so that the controller retries and shows what else it would delete.
+  checking,  ///< Temporary, until the controller has shown what else it would delete.
   unowned,
 };
 
@@ -48,6 +48,8 @@ struct Refusal {
   std::string summary;  ///< One line.
   std::string details;  ///< The Applications, and how to approve. Each line starts with a line break.
   std::size_t applications = 0;
+  /// It is not final. Judged again every moment, the request gets its verdict before the call times out.
+  bool can_wait = false;
 
   std::string message() const { return summary + details; }
 };
@@ -65,6 +67,8 @@ struct RefusedRequest {
   text::Time now;
   /// The Application whose sync makes the request, or null.
   model::ObjectPtr parent{};
+  /// The parent's Argo CD is known to be too old for it.
+  bool lacks_retry_refresh = false;
   /// For Trigger::cluster_change.
   std::string cluster_name{};
 };

@@ -21,6 +21,8 @@ struct Request {
   document::Value user_info;
   document::Value options;
   bool dry_run = false;
+  /// The caller can delay its answer, and have the request judged again: see Refusal::can_wait.
+  bool may_wait = false;
 
   const model::ObjectPtr& subject() const { return object ? object : old_object; }
   std::string_view user() const { return user_info["username"].text(); }

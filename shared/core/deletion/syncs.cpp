@@ -46,14 +46,15 @@ bool is_pruning(const model::Object& application, text::Time since) {
          !application.terminating() && !prunes_of(application).empty();
 }
 
-bool is_retrying(const model::Object& application) {
-  return last_sync(application)["phase"].text() == "Running" &&
-         last_sync(application)["retryCount"].integer().value_or(0) > 0;
+std::optional<text::Time> start_of_sync(const model::Object& application) {
+  if (last_sync(application)["phase"].text() != "Running") return std::nullopt;
+  return text::parse_time(last_sync(application)["startedAt"].text());
 }
 
 bool will_retry(const model::Object& application) {
-  return application.root()["operation"]["retry"]["limit"].integer().value_or(0) != 0 &&
-         !is_retrying(application);
+  const bool is_retrying = last_sync(application)["phase"].text() == "Running" &&
+                           last_sync(application)["retryCount"].integer().value_or(0) > 0;
+  return application.root()["operation"]["retry"]["limit"].integer().value_or(0) != 0 && !is_retrying;
 }
 
 std::string names_to_approve(const model::Object& application) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -21,8 +22,8 @@ std::string_view refusal_of_sync(const model::Object& application);
 /// refused.
 bool is_pruning(const model::Object& application, text::Time since);
 
-/// Whether its running sync has failed once already.
-bool is_retrying(const model::Object& application);
+/// When its running sync began, if it has one.
+std::optional<text::Time> start_of_sync(const model::Object& application);
 /// Whether its running sync is in its first try, and would get another.
 bool will_retry(const model::Object& application);
 

@@ -145,6 +145,29 @@ TEST_P(EitherController, ReplacementsDoNotDiluteTheShare) {
   EXPECT_THAT(cluster.denial_of("shop"), HasSubstr("over 50% of 6"));
 }
 
+TEST_P(EitherController, WhatAnEarlierChangeHasAddedIsNoReplacement) {
+  auto cluster = with(git_set("shop", 3, true));
+  for (const auto& name : numbered("new", 1, 9))
+    cluster.put(object_in(
+        merged(plain(name, owned_by("shop")), "{metadata: {creationTimestamp: '2026-01-31T11:59:00Z'}}")));
+  cluster.drop("shop", numbered("shop", 1, 3));
+  cluster.run_for(15s);
+  EXPECT_EQ(cluster.applications(), 9U);
+}
+
+TEST_P(EitherController, AReplacementInSmallStepsAddsUp) {
+  auto cluster = with(git_set("shop", 10));
+  for (const int first : {1, 4}) {
+    const auto created = fmt::format("{{metadata: {{creationTimestamp: '{}'}}}}",
+                                     text::format_time(whole_seconds(cluster.now)));
+    for (const auto& name : numbered("new", first, first + 2))
+      cluster.put(object_in(merged(plain(name, owned_by("shop")), created)));
+    cluster.drop("shop", numbered("shop", 1, first + 2));
+    cluster.run_for(1min);
+  }
+  EXPECT_THAT(cluster.denial_of("shop"), HasSubstr("over 50% of 10"));
+}
+
 TEST_P(EitherController, TheLastOfASetAreHeldOnlyWithData) {
   for (const bool with_data : {true, false}) {
     auto cluster = with(git_set("shop", 2, with_data));

@@ -3,6 +3,7 @@
 
 #include "deletion/resources.hpp"
 #include "deletion/syncs.hpp"
+#include "model/version_records.hpp"
 #include "tests/core/deletion/objects.hpp"
 
 namespace appset::deletion {
@@ -13,6 +14,7 @@ using namespace std::chrono_literals;
 using document::read_yaml;
 using support::object_in;
 using testing::AllOf;
+using testing::Each;
 using testing::EndsWith;
 using testing::HasSubstr;
 using testing::StartsWith;
@@ -22,6 +24,22 @@ const std::string terminating = "{metadata: {deletionTimestamp: '2026-01-31T12:0
 
 std::set<std::string> children(const std::string& parent, int count) {
   return numbered("Application/" + parent, 1, count);
+}
+
+using Writes = std::vector<Cluster::Write>;
+
+std::vector<std::string> sync(Cluster& cluster, const Writes& writes) {
+  return cluster.send_together(writes, Cluster::application_controller);
+}
+
+/// A sync that a person has started: it has no retry, and the status may be of another revision.
+void start_by_hand(Cluster& cluster, const std::string& name, const std::set<std::string>& marked = {}) {
+  cluster.start_pruning(name, marked);
+  cluster.patch(cluster.application(name), read_yaml("{operation: {retry: null}}"));
+}
+
+std::string created_at(const std::string& time) {
+  return fmt::format("{{metadata: {{creationTimestamp: '2026-01-31T{}Z'}}}}", time);
 }
 
 TEST(Prune, IsJudgedWithAllThatTheParentMarks) {
@@ -41,6 +59,15 @@ TEST(Prune, IsJudgedWithAllThatTheParentMarks) {
   EXPECT_EQ(many.prune("root-1"), "");
 }
 
+TEST(Prune, RecommendsRetryRefreshOnlyWhereArgoCdHasIt) {
+  for (const auto& [version, has_it] : {std::pair{"3.1", false}, {"3.2", true}}) {
+    Cluster cluster(family("root", 4));
+    cluster.world.put(model::version_record(model::Evidence::flag, *model::parse_version(version, "a test")));
+    cluster.start_pruning("root", children("root", 4));
+    EXPECT_EQ(text::contains(cluster.prune("root-1"), "retry.refresh"), has_it);
+  }
+}
+
 TEST(Prune, OfManyGivesEachABriefDenial) {
   Cluster cluster(family("root", 26), 1);
   cluster.start_pruning("root", children("root", 26));
@@ -56,10 +83,49 @@ TEST(Prune, CanBeApprovedOnWhatIsRemoved) {
   EXPECT_EQ(cluster.prune("root-1"), "");
 }
 
-TEST(Prune, WaitsOnceIfItOutrunsTheParentsStatus) {
-  Cluster cluster(family("root", 12), 1);
+TEST(Prune, ThatOutrunsTheParentsStatusWaitsForIt) {
+  for (const int count : {1, 7}) {
+    Cluster cluster(family("root", 12));
+    cluster.start_pruning("root", {});
+    cluster.while_waiting = [&] { cluster.start_pruning("root", children("root", count)); };
+    EXPECT_EQ(cluster.prune("root-1").empty(), count == 1);
+  }
+}
+
+TEST(Prune, ThatTheStatusNeverShowsIsLeftToTheRetry) {
+  Cluster cluster(family("root", 12));
+  cluster.start_pruning("root", {});
   EXPECT_THAT(cluster.prune("root-1"), StartsWith("checking"));
+  cluster.retry("root");
   EXPECT_EQ(cluster.prune("root-1"), "");
+}
+
+TEST(Prune, ByHandIsCountedOverAllReplicasThoughTheStatusIsStale) {
+  for (const int count : {1, 6, 7}) {
+    Cluster cluster(family("root", 12), 3);
+    start_by_hand(cluster, "root");
+    Writes writes;
+    for (const auto& name : numbered("root", 1, count)) writes.push_back({cluster.application(name)});
+    sync(cluster, writes);
+    EXPECT_EQ(cluster.applications(), count < 7 ? 13U - writes.size() : 13U);
+  }
+}
+
+TEST(Prune, IsNotTheLastBecauseTheOthersCameLater) {
+  Cluster cluster(family("root", 12, created_at("11:59:00")));
+  cluster.patch(cluster.application("root-1"), read_yaml(created_at("11:58:00")));
+  cluster.patch(cluster.application("root-1"), read_yaml(deploying({"PersistentVolumeClaim/data"})));
+  cluster.start_pruning("root", children("root", 1));
+  EXPECT_EQ(cluster.prune("root-1"), "");
+}
+
+TEST(Prune, IsNotDilutedByWhatAnEarlierWaveHasCreated) {
+  Cluster cluster(family("root", 8));
+  cluster.start_pruning("root", children("root", 4));
+  for (const auto& name : numbered("root", 5, 8))
+    cluster.patch(cluster.application(name), read_yaml(created_at("12:00:01")));
+  cluster.now += 5min;
+  EXPECT_THAT(cluster.prune("root-1"), HasSubstr("over 50% of 4"));
 }
 
 TEST(Prune, LosesNothingWithoutAFinalizerOrWhereItIsSwitchedOff) {
@@ -85,16 +151,21 @@ TEST(Prune, FindsItsParentByTheTrackingLabel) {
   EXPECT_THAT(cluster.prune("root-1"), StartsWith("this sync of Application argocd/root would delete 4"));
 }
 
-TEST(Prune, ALittleFromManyParentsShowsByTheRetry) {
+TEST(Prune, OfANestedParentWaitsForTheOthersOfItsCommit) {
   auto yaml = set_with(git, "{metadata: {name: teams}}");
   for (const auto& name : numbered("team", 1, 11)) yaml += family(name, 3, "{}", owned_by("teams"));
-  Cluster cluster(yaml);
-  for (const auto& name : numbered("team", 1, 11)) {
-    cluster.start_pruning(name, children(name, 1));
-    EXPECT_NE(cluster.prune(name + "-1"), "");
+  for (const int count : {1, 11}) {
+    Cluster cluster(yaml);
+    cluster.start_pruning("team-1", children("team-1", 1));
+    int started = 1;
+    cluster.while_waiting = [&] {
+      if (started == count) return;
+      const auto name = fmt::format("team-{}", ++started);
+      cluster.start_pruning(name, children(name, 1));
+    };
+    const auto denial = cluster.prune("team-1-1");
+    EXPECT_TRUE(count == 1 ? denial.empty() : text::contains(denial, "more than 10")) << denial;
   }
-  cluster.retry("team-1");
-  EXPECT_THAT(cluster.prune("team-1-1"), HasSubstr("more than 10"));
 }
 
 TEST(Parent, IsRefusedAtItsOwnDeletionWithItsDescendants) {
@@ -121,18 +192,17 @@ TEST(Parent, CannotBeJudgedBlindButALeafCan) {
   EXPECT_EQ(cluster.remove(cluster.application("root-1")), "");
 }
 
-TEST(Parent, ThatMovesManyChildrenIsRefusedByItsRetry) {
-  for (const int count : {1, 4}) {
+TEST(Parent, MovesOneChildAtItsFirstTryButNotMany) {
+  for (const int count : {1, 3}) {
     Cluster cluster(family("root", 4));
-    cluster.start_pruning("root", {});
-    const auto move = [&](const std::string& name) {
-      return cluster.write(object_in(child(name, "root", "{spec: {destination: {namespace: other}}}")),
-                           Cluster::application_controller);
-    };
-    for (const auto& name : numbered("root", 1, count)) EXPECT_NE(move(name), "");
-    cluster.run_for(5s);
-    cluster.retry("root");
-    EXPECT_EQ(move("root-1").empty(), count == 1);
+    start_by_hand(cluster, "root");
+    Writes writes;
+    for (const auto& name : numbered("root", 1, count)) {
+      writes.push_back({cluster.application(name),
+                        object_in(child(name, "root", "{spec: {destination: {namespace: other}}}"))});
+    }
+    for (const auto& denial : sync(cluster, writes))
+      EXPECT_TRUE(count == 1 ? denial.empty() : text::contains(denial, "over 50% of 4")) << denial;
   }
 }
 
@@ -164,18 +234,54 @@ TEST(ByHand, AProtectedApplicationIsRefusedEvenWithoutAFinalizer) {
             "");
 }
 
-TEST(Claims, OneIsPrunedAtTheRetryButThoseOfManyApplicationsAreNot) {
+TEST(Claims, OneIsPrunedAtTheFirstTryButThoseOfManyApplicationsAreNot) {
   for (const int count : {1, 7}) {
     Cluster cluster(git_set("shop", 12, true));
-    for (const auto& name : numbered("shop", 1, count)) {
-      cluster.start_pruning(name, {"PersistentVolumeClaim/" + name});
-      EXPECT_NE(cluster.remove(claim(name, name), Cluster::application_controller), "");
-    }
-    cluster.retry("shop-1");
+    cluster.start_pruning("shop-1", {"PersistentVolumeClaim/shop-1"});
+    cluster.while_waiting = [&] {
+      for (const auto& name : numbered("shop", 1, count))
+        cluster.start_pruning(name, {"PersistentVolumeClaim/" + name});
+    };
     const auto denial = cluster.remove(claim("shop-1", "shop-1"), Cluster::application_controller);
     EXPECT_EQ(text::contains(denial, "would destroy workloads of 7 Applications"), count == 7) << denial;
     EXPECT_EQ(denial.empty(), count == 1);
   }
+}
+
+TEST(Claims, ThatAStaleStatusDoesNotShowPassOnlyAlone) {
+  const auto pruning = [](const Writes& writes) {
+    Cluster cluster(plain("ledger", deploying(numbered("PersistentVolumeClaim/data", 1, 4))), 1);
+    start_by_hand(cluster, "ledger");
+    return sync(cluster, writes);
+  };
+  EXPECT_THAT(pruning({{claim("data-1", "ledger")}}), Each(""));
+  EXPECT_THAT(pruning({{claim("data-1", "ledger")}, {claim("data-2", "ledger")}}),
+              Each(HasSubstr("refresh it and sync again")));
+}
+
+TEST(Claims, NewNamesDoNotDiluteTheShare) {
+  auto claims = numbered("PersistentVolumeClaim/data", 1, 4);
+  claims.merge(numbered("PersistentVolumeClaim/new", 1, 4));
+  auto root = object_in(plain("ledger", deploying(claims)))->root();
+  for (auto& each : root.edit("status").edit("resources").edit_items()) each.set("status", "OutOfSync");
+  Cluster cluster("---\n" + to_json(root));
+  cluster.start_pruning("ledger", numbered("PersistentVolumeClaim/data", 1, 4));
+  EXPECT_THAT(cluster.remove(claim("data-1", "ledger"), Cluster::application_controller),
+              HasSubstr("over 50% of 4 claims"));
+}
+
+TEST(Claims, ATrickleFromOneApplicationAddsUp) {
+  Cluster cluster(plain("ledger"));
+  std::string denials;
+  for (const int left : {8, 6, 4}) {
+    EXPECT_EQ(denials, "");
+    cluster.patch(cluster.application("ledger"),
+                  read_yaml(deploying(numbered("PersistentVolumeClaim/data", 1, left))));
+    cluster.start_pruning("ledger", numbered("PersistentVolumeClaim/data", left - 1, left));
+    denials = cluster.remove(claim(fmt::format("data-{}", left), "ledger"), Cluster::application_controller);
+    cluster.now += 1min;
+  }
+  EXPECT_THAT(denials, HasSubstr("over 50% of 8 claims"));
 }
 
 TEST(Claims, MostOfOneApplicationsAreRefusedUnlessItIsBeingDeleted) {
@@ -234,6 +340,18 @@ TEST(Namespace, CountsTheApplicationsThatDeployToIt) {
   EXPECT_EQ(cluster.remove(named("empty")), "");
 }
 
+TEST(Namespace, CountsTheApplicationsThatKeepDataInIt) {
+  std::string yaml;
+  for (const auto& name : numbered("shop", 1, 3)) {
+    yaml += merged(plain(name, deploying({"PersistentVolumeClaim/" + name})),
+                   "{spec: {destination: {namespace: elsewhere}}}");
+  }
+  Cluster cluster(yaml +
+                  merged(plain("other", deploying({"Secret/a"})), "{spec: {destination: {namespace: b}}}"));
+  EXPECT_THAT(cluster.remove(object_in("{apiVersion: v1, kind: Namespace, metadata: {name: apps}}")),
+              HasSubstr("would destroy workloads of 3 Applications"));
+}
+
 TEST(Project, InUseIsRefusedUnlessItsFinalizerMakesItWait) {
   const std::string project =
       "{apiVersion: argoproj.io/v1alpha1, kind: AppProject, metadata: {name: default}}";
@@ -281,7 +399,7 @@ TEST(Resources, SayTheSameWhenCondensed) {
       {kind: Secret, namespace: apps, name: password},
       {group: apps, kind: StatefulSet, namespace: apps, name: db, status: OutOfSync}]}})"))
                   ->root();
-  condense_resources(root);
+  model::condense_resources(root);
   const model::Object condensed(root);
   const auto resources = resources_of(condensed);
   ASSERT_EQ(resources.size(), 2U);
