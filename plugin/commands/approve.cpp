@@ -1,15 +1,18 @@
 #include <functional>
 #include <memory>
+#include <ostream>
+#include <utility>
 
 #include <fmt/format.h>
 
-#include "deletion/losses.hpp"
 #include "deletion/refusal.hpp"
 #include "deletion/threat.hpp"
+#include "document/read.hpp"
 #include "plugin/commands/change/approver.hpp"
-#include "plugin/commands/change/live_change.hpp"
+#include "plugin/commands/change/sides.hpp"
 #include "plugin/commands/change/writes.hpp"
 #include "plugin/commands/command.hpp"
+#include "repository/comparison/comparison.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
@@ -35,6 +38,27 @@ const kube::Resource& resource_called(std::string_view word) {
                                text::quote(word)));
 }
 
+// We do not know the webhook's limits, so every loss is approved, large or not.
+policy::Policy strictest_policy() {
+  constexpr auto text =
+      R"({apiVersion: appset-guard.io/v1, kind: Policy, deletion: {protected: [{name: "*"}]}})";
+  return policy::Policy::parse(document::read_yaml(text), {});
+}
+
+/// Whether all that the change deletes is known.
+bool print_unknowns(const Console& console, const diff::Report& report) {
+  for (const auto& line : report.unchecked) console.print_note("not compared: " + line);
+  bool is_complete = true;
+  for (const auto& each : report.sets) {
+    const auto& change = each.change;
+    if (change.failure.empty() && change.undecided.empty()) continue;
+    is_complete = false;
+    console.print_note(fmt::format("cannot tell what {} would delete: {}", text::quote(change.set().name()),
+                                   change.failure.empty() ? change.unknowns.front() : change.failure));
+  }
+  return is_complete;
+}
+
 class Approve final : public Command {
  public:
   void declare(Flags& flags) override {
@@ -47,8 +71,9 @@ class Approve final : public Command {
     flags.flag("--all", all_, "Approve the held deletions of every set in the namespace");
     flags.flag("--retry", retry_, "Approve nothing; make the controller generate the set again");
     flags.flag("--dry-run", dry_run_, "Show what would be approved, and change nothing");
+    earlier_.declare(flags);
     input_.declare(flags);
-    generators_.declare(flags);
+    expansion_.declare(flags);
   }
 
   int run(Console& console) override {
@@ -83,45 +108,33 @@ class Approve final : public Command {
                                  ns.empty() ? "" : " in the namespace " + text::quote(ns)));
   }
 
-  // We do not know the webhook's thresholds, so every deletion is approved, large or not.
   int approve_change(Console& console, const Approver& approver) const {
-    const auto [before, after, comparison] = compare_with_cluster(input_, generators_, console);
-    bool approved = false;
-    const auto approve = [&, &world = before](const ObjectPtr& holder, const deletion::Losses& losses) {
-      approved = approver.approve(holder, losses, world) || approved;
-    };
-    // Work out what a changed cluster Secret deletes as the webhook will: without reading any repository.
-    for (const auto& secret : before.all(Role::cluster_secret))
-      approve(secret, deletion::threat_of_cluster_change(secret, after.find(secret->key()), {before}).losses);
-    const policy::Policy policy;
-    deletion::LossFinder finder(before, policy);
-    for (const auto& application : before.all(Role::application)) {
-      if (const auto later = after.find(application->key()))
-        approve(application, finder.of_new_destination(application, *later));
-    }
-    bool complete = true;
-    for (const auto& change : comparison.sets) {
-      deletion::Losses losses(change.deleted.begin(), change.deleted.end());
-      if (change.before && change.after) {
-        for (auto& loss :
-             deletion::threat_of_set_edit(*change.before, *change.after, {before}, policy).losses) {
-          if (!loss.deleted) losses.push_back(std::move(loss));
-        }
+    auto sides = earlier_.open(input_, expansion_, console);
+    const auto policy = strictest_policy();
+    const auto report =
+        repository::compare({*sides.before->expander, std::move(sides.files.before), sides.earlier_paths},
+                            {*sides.after->expander, std::move(sides.files.after), input_.paths()},
+                            {input_.fallback_namespace(), sides.cluster.get(), policy, input_.now()});
+    const auto cluster = sides.cluster ? std::move(*sides.cluster) : input_.load_cluster(console).world;
+    bool is_complete = print_unknowns(console, report);
+    for (const auto& block : report.blocks) {
+      if (const auto holder = cluster.find(block.holder)) {
+        approver.approve(holder, block.losses, cluster);
+        continue;
       }
-      if (change.before) approve(change.before, losses);
-      if (change.failure.empty() && change.undecided.empty()) continue;
-      complete = false;
-      console.print_note(fmt::format("cannot tell what {} would delete: {}", text::quote(change.set().name()),
-                                     change.failure.empty() ? change.unknowns.front() : change.failure));
+      is_complete = false;
+      console.print_note(diff::describe(block.holder) + " is not in the cluster, so it was not annotated");
+      for (const auto& line : block.remedy) console.out << line << '\n';
     }
-    if (approved) console.print_note("now apply the files");
-    if (!approved && complete) console.print_note("nothing to approve: the change deletes no Application");
-    return complete ? 0 : 1;
+    if (!is_complete) return 1;
+    console.print_note(report.blocks.empty() ? "nothing to approve: the change has no unapproved loss"
+                                             : "now apply or push the files");
+    return 0;
   }
 
   int approve_deletion(Console& console, const Approver& approver, const ObjectPtr& target) const {
     const auto loaded = input_.load_cluster(console);
-    const auto renderer = generators_.open(input_, loaded, console);
+    const auto renderer = expansion_.generators.open(input_, loaded, console);
     const auto threat =
         deletion::threat_of_deletion(target, deletion::Propagation::foreground,
                                      {loaded.world, std::bind_front(&Renderer::render, &renderer)}, {});
@@ -166,7 +179,8 @@ class Approve final : public Command {
   }
 
   Input input_;
-  GeneratorOptions generators_;
+  EarlierSide earlier_;
+  ExpansionOptions expansion_;
   std::string target_;
   bool for_deletion_ = false;
   bool all_ = false;

@@ -9,7 +9,7 @@ import pytest
 from argo_stand_in import GIT, Argo, numbered
 from guard import base_manifests
 from lab import run, wait_until
-from objects import ARGO, cluster_secret, grant, reading
+from objects import ARGO, application, cluster_secret, grant, manifest, reading
 from stand_in import FINALIZER
 
 ACCOUNT = "system:serviceaccount:appset-guard:appset-guard"
@@ -76,13 +76,6 @@ def wait_for_hold(argo, name, count):
         return len(denials) == count and all("deletion held" in each for each in denials.values())
 
     wait_until("a hold", is_held)
-
-
-def refused_prunes(argo, parent):
-    """The webhook's watch may lag behind the marks, and then it asks for another try."""
-    return wait_until(
-        "a refusal", lambda: [each for each in argo.try_pruning(parent) if "checking" not in each]
-    )
 
 
 def events(argo, reason):
@@ -189,7 +182,7 @@ def test_a_parents_large_prune_is_refused_told_and_approved(argo, start_guard, p
     argo.add_parent("root", children, [("ApplicationSet", "shop")])
     webhook = start_guard()
     argo.start_sync("root", [("Application", children[0])])
-    wait_until("the small prune", lambda: not argo.try_pruning("root"))
+    assert argo.try_pruning("root") == []
 
     argo.start_sync("root", [*(("Application", name) for name in children), ("ApplicationSet", "shop")])
     wait_until(
@@ -208,12 +201,62 @@ def test_a_parents_large_prune_is_refused_told_and_approved(argo, start_guard, p
     findings = json.loads(plugin("doctor", "-o", "json").stdout)["findings"]
     [remedy] = [each["remedy"] for each in findings if each["rule"] == "sync-refused"]
     assert all(words in remedy for words in ("revert the commit", "kubectl appset approve", "retry.refresh"))
+    older = plugin("doctor", "--argocd-version=3.1").stdout
+    assert ("sync-refused" in older, "retry.refresh" in older) == (True, False)
 
     assert "started the sync" in plugin("approve", "application/root").stderr
     assert argo.get("root")["operation"]["sync"] == {"prune": True, "revision": "abc"}
     argo.start_sync("root")
     wait_until("the approved prune", lambda: not argo.try_pruning("root"))
     assert not set(children) & set(argo.living())
+
+
+def test_a_sync_by_hand_is_judged_at_its_only_try_though_its_status_is_stale(argo, start_guard):
+    children = numbered("child", 8)
+    argo.add_parent("root", children)
+    argo.patch("root", {"operation": {"sync": {"prune": True}}})
+    start_guard()
+    assert argo.prune([("Application", name) for name in children[:2]]) == []
+    denials = argo.prune([("Application", name) for name in children[2:6]])
+    assert len(denials) == 4
+    assert all("over 50% of 8" in each for each in denials), denials
+    assert argo.living() == [*children[2:], "root"]
+
+
+def test_a_parent_moves_one_child_at_its_first_try_but_not_most(argo, start_guard):
+    children = numbered("child", 4)
+    argo.add_parent("root", children)
+    argo.start_sync("root")
+    start_guard()
+    moving = {"spec": {"destination": {"namespace": "elsewhere"}}}
+    assert argo.apply(children[:1], moving) == []
+    assert ["over 50% of 4" in each for each in argo.apply(children[1:], moving)] == [True] * 3
+
+
+def test_approving_files_covers_what_diff_reports(argo, start_guard, plugin, tmp_path):
+    children = numbered("child", 4)
+    argo.add_parent("root", children)
+    argo.add_application("ledger", [("PersistentVolumeClaim", name) for name in numbered("data", 3)])
+    for name in ("root", "ledger"):
+        item = application(name, argo.namespace) | {"spec": argo.get(name)["spec"]}
+        item["spec"]["source"]["path"] = "bare"
+        (tmp_path / f"{name}.json").write_text(json.dumps(item))
+    (tmp_path / "bare").mkdir()
+    (tmp_path / "bare" / "a.json").write_text(json.dumps(manifest("v1", "ConfigMap", argo.workloads, "a")))
+    for name in numbered("data", 3):
+        argo.add_claim(name, "ledger")
+    start_guard()
+    files = ("-f", str(tmp_path / "root.json"), "-f", str(tmp_path / "ledger.json"))
+    change = (*files, "--repo", f"{item['spec']['source']['repoURL']}={tmp_path}")
+
+    assert plugin("diff", *change).returncode == 3
+    done = plugin("approve", *change)
+    assert done.returncode == 0, done.stderr
+    assert re.findall(r"child-\d+|ledger", done.stdout) in ([*children, "ledger"], ["ledger", *children])
+    assert plugin("diff", *change).returncode == 1
+    argo.start_sync("root", [("Application", name) for name in children])
+    argo.start_sync("ledger", [("PersistentVolumeClaim", name) for name in numbered("data", 3)])
+    assert argo.try_pruning("root") + argo.try_pruning("ledger") == []
 
 
 def test_in_warn_mode_the_parent_gets_an_event_and_nothing_is_marked(argo, start_guard):
@@ -266,11 +309,10 @@ def test_one_claim_is_pruned_but_not_those_of_most_of_a_set(argo, start_guard):
         argo.add_claim(name, name)
     start_guard()
     argo.start_sync(shop[0], [("PersistentVolumeClaim", shop[0])])
-    wait_until("the one prune", lambda: not argo.try_pruning(shop[0]))
+    assert argo.try_pruning(shop[0]) == []
     for name in shop[1:]:
         argo.start_sync(name, [("PersistentVolumeClaim", name)])
-    assert all(argo.try_pruning(name) for name in shop[1:])
-    assert all("would destroy workloads of" in refused_prunes(argo, name)[0] for name in shop[1:])
+    assert all("would destroy workloads of" in argo.try_pruning(name)[0] for name in shop[1:])
     claims = argo.cluster.get("pvc", "-n", argo.workloads)["items"]
     assert ["deletionTimestamp" in each["metadata"] for each in claims][-4:] == [False] * 4
 

@@ -101,7 +101,8 @@ class Forecast {
       if (why.empty()) continue;
       const auto later = later_version_of(*holder);
       threat.losses = finder_.with_descendants(threat.losses);
-      found.push_back({later ? later : holder, !later, std::move(threat), std::move(why)});
+      found.push_back({later ? later : holder, !later, !approving_version_of(*holder), std::move(threat),
+                       std::move(why)});
     }
     return found;
   }
@@ -115,6 +116,18 @@ class Forecast {
   ObjectPtr later_version_of(const model::Object& object) const {
     const auto found = later_.find(object.key());
     return found == later_.end() ? after_.find(object.key()) : found->second;
+  }
+
+  /// The later version, unless it is applied too late to approve anything. A parent that deploys itself
+  /// prunes first.
+  ObjectPtr approving_version_of(const model::Object& holder) const {
+    const auto is_itself = [&](const Resource& each) { return each.is(holder); };
+    const bool prunes_last =
+        std::ranges::any_of(holder.spec()["syncPolicy"]["syncOptions"].items(),
+                            [](const Value& option) { return option.text() == "PruneLast=true"; });
+    const bool is_late = holder.role() == Role::application && !prunes_last && !prunes_of(holder).empty() &&
+                         std::ranges::any_of(resources_of(holder), is_itself);
+    return is_late ? nullptr : later_version_of(holder);
   }
 
   void add(const ObjectPtr& holder, Threat threat) {
@@ -189,7 +202,7 @@ class Forecast {
   LossesInQuestion in_question(const Group& group) {
     Approvals approvals(world_, kept_, now_);
     approvals.add(*group.holder);
-    if (const auto later = later_version_of(*group.holder)) approvals.add(*later);
+    if (const auto later = approving_version_of(*group.holder)) approvals.add(*later);
     auto direct = approvals.unapproved(group.threat.losses, policy_);
     // An edit may bring its own approval.
     std::erase_if(direct, [&](const diff::Loss& loss) {

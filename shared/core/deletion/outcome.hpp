@@ -17,8 +17,9 @@ namespace appset::deletion {
 struct Block {
   /// The set, Application, project or cluster Secret whose annotations would approve it.
   model::ObjectPtr holder;
-  /// The holder is being deleted, so only the live object can carry the approval.
   bool removed = false;
+  /// The change itself cannot bring the approval: it deletes the holder, or prunes before it applies it.
+  bool is_approved_first = false;
   Threat threat;
   std::string why;
 };

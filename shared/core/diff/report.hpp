@@ -97,6 +97,7 @@ struct ShownBlock {
   /// A comment, and then a shell command if `remedy_is_command`, or else YAML.
   std::vector<std::string> remedy{};
   bool remedy_is_command = false;
+  std::vector<Loss> losses{};  ///< Not for printing: nothing in them is masked.
 };
 
 /// What is to be said of a set, a project or a cluster, beyond what happens to its Applications.

@@ -25,7 +25,7 @@ diff::ShownBlock shown(const deletion::Block& block, text::Time now) {
   const auto annotation = [](std::string_view key, const std::string& value) {
     return fmt::format("{}: {}", key, text::printable(to_json(document::Value(value))));
   };
-  auto remedy = block.removed
+  auto remedy = block.is_approved_first
                     ? std::vector<std::string>{"# To approve it for 24 hours, run this first:",
                                                deletion::annotate_command(holder, approval)}
                     : std::vector<std::string>{"# To approve it for 24 hours, add these to its annotations:",
@@ -38,7 +38,8 @@ diff::ShownBlock shown(const deletion::Block& block, text::Time now) {
                       block.why),
           approval.annotations(),
           std::move(remedy),
-          block.removed};
+          block.is_approved_first,
+          block.threat.losses};
 }
 
 Pruned pruned_by(std::span<const Transition* const> affected,

@@ -38,5 +38,33 @@ TEST(Outcome, ADeletedParentIsOneBlockThatItsApprovalLifts) {
   EXPECT_TRUE(blocks_between(family("root", 3, "{}", approving("root")), "").empty());
 }
 
+TEST(Outcome, AParentThatDeploysItselfIsApprovedBeforeItPrunes) {
+  const auto blocks_with = [](const std::string& listed, const std::string& of_root) {
+    auto resources = numbered("Application/root", 1, 3);
+    resources.insert(listed);
+    const auto before =
+        cluster_with(child("root-1", "root") + child("root-2", "root") + child("root-3", "root") +
+                     merged(plain("root", deploying(resources)), of_root));
+    const auto after = cluster_with(family("root", 0, "{}", approving("*")));
+    std::vector<Outcome> outcomes;
+    std::vector<model::ObjectKey> pruned;
+    for (const auto& each : before.all(model::Role::application)) {
+      if (each->name() == "root") continue;
+      outcomes.push_back({each, nullptr});
+      pruned.push_back(each->key());
+    }
+    const auto root = before.find(model::Role::application, "argocd", "root");
+    outcomes.push_back({root, after.find(root->key()), {}, pruned});
+    return blocks_in(outcomes, before, after, {}, noon);
+  };
+  const auto blocks = blocks_with("Application/root", "{}");
+  ASSERT_EQ(blocks.size(), 1U);
+  EXPECT_TRUE(blocks[0].is_approved_first && !blocks[0].removed);
+  EXPECT_TRUE(blocks_with("Application/root", approving("*")).empty());
+  EXPECT_TRUE(
+      blocks_with("Application/root", "{spec: {syncPolicy: {syncOptions: [PruneLast=true]}}}").empty());
+  EXPECT_TRUE(blocks_with("Application/other", "{}").empty());
+}
+
 }  // namespace
 }  // namespace appset::deletion
