@@ -10,7 +10,7 @@ namespace {
 
 void check(const Subject& subject, Problems& problems) {
   const auto& policy = subject.spec()["syncPolicy"]["applicationsSync"];
-  if (!text::is_one_of(policy.text(), {"create-only", "create-update", "create-delete"})) return;
+  if (!text::is_one_of(policy.text(), {"sync", "create-only", "create-update", "create-delete"})) return;
   if (sync_policy(subject.object, subject.instance_view().argo()).name != policy.text()) {
     problems.push_back(
         {.at = policy,
@@ -18,7 +18,7 @@ void check(const Subject& subject, Problems& problems) {
              fmt::format("{} is ignored: the controller lets no set override its own policy", policy.text()),
          .remedy = "set applicationsetcontroller.enable.policy.override in argocd-cmd-params-cm",
          .proof = Proof::other_objects});
-  } else if (policy.text() != "create-delete" && subject.is_complete() &&
+  } else if (text::is_one_of(policy.text(), {"create-only", "create-update"}) && subject.is_complete() &&
              !subject.object.has_finalizer(model::keys::resources_finalizer)) {
     problems.push_back(
         {policy, fmt::format("despite {}, deleting this set deletes all its Applications", policy.text())});

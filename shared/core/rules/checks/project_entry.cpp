@@ -51,8 +51,14 @@ void check(const Subject& subject, Problems& problems) {
     return fmt::format("{}/{}", item[item["server"].text().empty() ? "name" : "server"].text(),
                        item["namespace"].text());
   };
-  for (const auto* list : {"sourceRepos", "sourceNamespaces", "syncWindows"})
-    check_repeats(spec[list], whole, problems);
+  const auto span_of_window = [](Value window) {
+    for (const auto* field : {"description", "manualSync", "syncOverrun"}) {
+      if (window.is_map()) window.erase(field);
+    }
+    return to_json(window);
+  };
+  for (const auto* list : {"sourceRepos", "sourceNamespaces"}) check_repeats(spec[list], whole, problems);
+  check_repeats(spec["syncWindows"], span_of_window, problems);
   for (const auto* list : {"destinations", "destinationServiceAccounts"})
     check_repeats(spec[list], place, problems);
   check_repeats(spec["roles"], [](const Value& role) { return std::string(role["name"].text()); }, problems);

@@ -37,6 +37,10 @@ std::optional<Problem> problem_in_policy(const Value& policy, const std::string&
   if (!fields->at(4).starts_with(project + '/'))
     return wrong(4, "is not in this project, so Argo CD's API refuses every change to the project",
                  fmt::format("write {}/* or {}/NAME", text::printable(project), text::printable(project)));
+  static const RE2 object_name(R"([*\w.-]+(/[*\w.-]+)?)");
+  if (!RE2::FullMatch(fields->at(4).substr(project.size() + 1), object_name))
+    return wrong(4, "is not a plain name or glob, so Argo CD's API refuses every change to the project",
+                 "use letters, digits, -, _, . and *, and a rule for each alternative");
   if (!text::is_one_of(fields->at(5), {"allow", "deny"}))
     return wrong(5, "is no effect, so the rule does nothing", "write allow or deny");
   return std::nullopt;

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "rules/engine/rule.hpp"
-#include "sync/hooks.hpp"
 #include "sync/options.hpp"
+#include "sync/replace.hpp"
 
 namespace appset::rules::checks {
 namespace {
@@ -10,15 +10,9 @@ namespace {
 void check(const Subject& subject, Problems& problems) {
   const auto& object = subject.object;
   const auto* options = subject.annotation("argocd.argoproj.io/sync-options");
-  if (!options || !sync::resource_has_option(object, "Replace=true") ||
-      sync::resource_has_option(object, "Force=true"))
+  if (!options || !sync::resource_has_option(object, "Replace=true") || !sync::cannot_be_replaced(object))
     return;
-  if (sync::is_hook(object) && sync::delete_policy_of(object).before_creation) return;
-  const bool is_claim = object.is("", "PersistentVolumeClaim") && !object.spec().find("volumeName");
-  const bool is_job = object.is("batch", "Job") && !object.spec()["manualSelector"].is_true();
-  const bool goes_by_itself = object.spec().find("ttlSecondsAfterFinished") || object.name().empty() ||
-                              (sync::is_hook(object) && sync::delete_policy_of(object).on_success);
-  if (!is_claim && (goes_by_itself || !(is_job || object.is("", "Pod")))) return;
+  const bool is_claim = object.is("", "PersistentVolumeClaim");
   problems.push_back(
       {*options,
        fmt::format("Replace=true is an update, and Kubernetes refuses one that lacks what it has added "

@@ -33,6 +33,7 @@ extern const Rule hook_on_lasting_object;
 extern const Rule sync_option;
 extern const Rule compare_option;
 extern const Rule replace_refused;
+extern const Rule replace_all_refused;
 extern const Rule deleted_with_application;
 extern const Rule manifest_paths;
 extern const Rule notification;
@@ -50,6 +51,7 @@ extern const Rule unset_variable;
 extern const Rule source_ref;
 extern const Rule oci_chart;
 extern const Rule field_limit;
+extern const Rule hydrator;
 extern const Rule endless_retry;
 extern const Rule dropped_default;
 extern const Rule create_namespace_forbidden;
@@ -146,6 +148,7 @@ std::span<const Rule> all_rules() {
       sync_option,
       compare_option,
       replace_refused,
+      replace_all_refused,
       deleted_with_application,
       manifest_paths,
       notification,
@@ -163,6 +166,7 @@ std::span<const Rule> all_rules() {
       source_ref,
       oci_chart,
       field_limit,
+      hydrator,
       endless_retry,
       dropped_default,
       create_namespace_forbidden,
