@@ -25,6 +25,18 @@ std::string update(const std::string& type, const std::string& metadata, const s
 const std::string map = "v1 ConfigMap";
 const std::string rules = "resource.customizations.ignoreResourceUpdates.";
 
+TEST(Controller, FollowsTheDefaultsOfItsVersion) {
+  const auto on = [](std::string_view version, const std::string& metadata) {
+    Lab lab;
+    lab.setup.argo.version = model::parse_version(version, "the test").value();
+    return fate(lab, update(map, metadata, "status"));
+  };
+  const std::string labelled = "labels: {app.kubernetes.io/instance: web}";
+  EXPECT_EQ(on("3.0", tracked), "ignored");
+  EXPECT_EQ(on("2.14", labelled), "comparison");
+  EXPECT_EQ(on("2.14", tracked), "nothing");
+}
+
 TEST(Controller, FollowsTheSettings) {
   const auto of_data = update(map, tracked);
   const auto of_status = update(map, tracked, "status");

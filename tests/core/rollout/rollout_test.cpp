@@ -22,6 +22,29 @@ std::string parameters(const std::string& data) {
   return "{apiVersion: v1, kind: ConfigMap, metadata: {name: argocd-cmd-params-cm}, data: {" + data + "}}";
 }
 
+std::string argo_cd(const std::string& version) {
+  return "{apiVersion: v1, kind: ConfigMap, metadata: {name: argocd-cm, labels: "
+         "{app.kubernetes.io/version: " +
+         version + "}}}";
+}
+
+TEST(Rollout, AnOlderControllerLooksAtTheApplicationsToo) {
+  const auto blockers = [](const std::string& version, std::string_view change,
+                           std::string_view entry = "{}") {
+    return blockers_of(Shop().other(argo_cd(version)).app("dev", change, entry).assess());
+  };
+  constexpr auto* failed = "{status: {sync: {status: OutOfSync}, operationState: {phase: Failed}}}";
+  EXPECT_EQ(blockers("v3.3.0", degraded), "");
+  EXPECT_EQ(blockers("v3.2.0", degraded), "dev:unhealthy");
+  EXPECT_EQ(blockers("v3.3.0", out_of_sync), "dev:never-synced");
+  EXPECT_EQ(blockers("v3.2.0", out_of_sync), "dev:stale-entry");
+  EXPECT_EQ(blockers("v3.3.0", failed, pending), "dev:stale-entry");
+  EXPECT_EQ(blockers("v3.2.0", failed, pending), "dev:sync-failed");
+  EXPECT_EQ(blockers("v3.3.0", degraded, waiting), "dev:stale-entry");
+  EXPECT_EQ(blockers("v3.2.0", degraded, waiting), "dev:unhealthy");
+  EXPECT_EQ(blockers("v3.2.0", "{}"), "");
+}
+
 TEST(Rollout, GivesEachApplicationTheFirstCauseThatMatches) {
   struct Case {
     std::string name;

@@ -43,12 +43,42 @@ TEST(Access, AProjectIsCheckedAsItsApiWould) {
       {role("policies: ['p, proj:shop:dev, applications, get, bank/*, allow']"), "not in this project"},
       {role("policies: ['p, proj:shop:dev, projects, get, shop/*, allow']"), "no resource of a project"},
       {role("policies: ['g, team, proj:shop:dev']"), "not a rule"},
+      {role("policies: ['p, proj:shop:dev, applications, get, shop/web-?, allow']"), "not a plain name"},
+      {role("policies: ['p, proj:shop:dev, applications, get, shop/team/web-*, allow']"), ""},
       {role("groups: ['a,b']"), "[project-role]*double quotes"},
       {role("groups: ['\"a,b\"', 'Shop Team']"), ""},
       {role("groups: [a, a]"), "note[project-entry]*twice"},
       {"{kind: AppProject, spec: {destinationServiceAccounts: [{server: '*', defaultServiceAccount: "
        "'a/b'}]}}",
        "cannot name a service account"},
+  });
+}
+
+TEST(Access, AWindowsScheduleIsReadAsItsCronLibraryWould) {
+  const auto window = [](const std::string& schedule) {
+    return "{kind: AppProject, spec: {syncWindows: [{kind: deny, duration: 1h, applications: ['*'], "
+           "schedule: '" +
+           schedule + "'}]}}";
+  };
+  expect_findings({
+      {window("*/15 0,22-23 ? JAN-mar Mon-FRI"), ""},
+      {window("CRON_TZ=Europe/Berlin 0 8/2 1 12 0"), ""},
+      {window("0 0 * * 6-7"), "the weekday*from 0 to 6"},
+      {window("0 22-6 * * *"), "the hour*rising ranges"},
+      {window("*/0 0 * * *"), "the minute"},
+      {window("0 0 L * *"), "the day"},
+  });
+}
+
+TEST(Settings, AControllersPolicyOverrulesEveryValueOfASets) {
+  const auto under = [](const std::string& controllers, const std::string& own) {
+    return config_map("argocd-cmd-params-cm", "applicationsetcontroller.policy: " + controllers) +
+           "---\n{kind: ApplicationSet, spec: {syncPolicy: {applicationsSync: " + own + "}}}";
+  };
+  expect_findings({
+      {under("create-only", "sync"), "[applications-sync]*sync is ignored"},
+      {under("sync", "create-delete"), "[applications-sync]*create-delete is ignored"},
+      {under("sync", "sync"), ""},
   });
 }
 
@@ -73,7 +103,7 @@ TEST(Settings, AKeyMustBeOneThatIsRead) {
   });
 }
 
-TEST(Versions, WhatIsNewerThanTheInstallationSaysWhatHappensInstead) {
+TEST(NeedsNewerVersion, WhatIsNewerThanTheInstallationSaysWhatHappensInstead) {
   const auto on = [](const std::string& version, const std::string& object) {
     return config_map("argocd-cm", "", version) + "---\n" + object;
   };
@@ -81,6 +111,9 @@ TEST(Versions, WhatIsNewerThanTheInstallationSaysWhatHappensInstead) {
   const std::string hook = "{kind: Job, metadata: {annotations: {argocd.argoproj.io/hook: PreDelete}}}";
   const std::string project =
       "{kind: AppProject, spec: {clusterResourceWhitelist: [{group: '', kind: Namespace, name: a}]}}";
+  const auto annotated = [](const std::string& annotation) {
+    return "{kind: Job, metadata: {annotations: {" + annotation + "}}}";
+  };
   expect_findings({
       {on("v3.0.1", "{kind: Application, spec: {syncPolicy: {automated: {enabled: false}}}}"),
        "[needs-newer-version]*3.0.1 ignores enabled, so automated syncing*upgrade to Argo CD 3.1"},
@@ -90,7 +123,30 @@ TEST(Versions, WhatIsNewerThanTheInstallationSaysWhatHappensInstead) {
       {on("v3.2.0", hook), "the hook never runs"},
       {on("v3.2.0", project), "permits the whole kind"},
       {on("v3.3.0", project), ""},
+      {on("v2.13.9", annotated("argocd.argoproj.io/sync-options: Prune=confirm")), "pruned without asking"},
+      {on("v2.14.0", annotated("argocd.argoproj.io/sync-options: Prune=confirm")), ""},
+      {on("v3.2.0", annotated("helm.sh/hook: pre-delete")), "the hook never runs"},
+      {on("v3.3.2", annotated("argocd.argoproj.io/hook: 'PostSync,PostDelete'")),
+       "ignores PostDelete in a list"},
+      {on("'3.3'", annotated("argocd.argoproj.io/hook: 'PostSync,PostDelete'")),
+       "note[needs-newer-version]*before 3.3.3"},
+      {on("v3.2.0", "{kind: Application, metadata: {finalizers: [pre-delete-finalizer.argocd.argoproj.io]}}"),
+       "deletion never ends"},
+      {config_map("argocd-cm", "commit.author.name: a", "v3.3.0"), "does not read commit.author.name yet"},
   });
+}
+
+TEST(NeedsNewerVersion, TheKeysOfTheNextVersionAndOfTheAgentAreKnown) {
+  expect_findings({
+      {"{kind: Application, spec: {source: {repoURL: 'https://git.example.com/a.git', path: a, directory: "
+       "{disableExtensionFilter: true}}}}",
+       ""},
+      {config_map("argocd-cm", "ui.loginButtonText: a, dex.auth.connectorId: b"), ""},
+  });
+  for (const std::string key : {"refresh-timestamp", "hydrate-timestamp", "source-uid", "principal-uid",
+                                "source-uid-mismatch-policy", "adoption-policy", "namespace-remapped"})
+    expect_findings(
+        {{"{kind: Application, metadata: {annotations: {argocd.argoproj.io/" + key + ": a}}}", ""}});
 }
 
 }  // namespace
