@@ -71,7 +71,7 @@ void add_certificate_flags(CLI::App& command, webhook::CertificateSettings& sett
                      "Manage the certificates, and keep their CA in this Secret")
                      ->excludes(pair);
   add("--namespace", settings.ns, "NAME",
-      "Of the Secret, the Service and the Deployment, if not the Pod's or the kubeconfig's");
+      "The namespace of the Secret, the Service and the Deployment, if not the Pod's or the kubeconfig's");
   add("--service", settings.service, "NAME", "The certificate is for SERVICE.NAMESPACE.svc")
       ->capture_default_str()
       ->needs(secret);
@@ -81,14 +81,16 @@ void add_certificate_flags(CLI::App& command, webhook::CertificateSettings& sett
       "The two configurations whose caBundle and private entries are set")
       ->capture_default_str();
   auto& schedule = settings.schedule;
-  add_duration(command, "--certificate-lifetime", schedule.serving_lifetime, "Of a serving certificate")
+  add_duration(command, "--certificate-lifetime", schedule.serving_lifetime,
+               "How long a serving certificate lasts")
       ->needs(secret);
-  add_duration(command, "--ca-lifetime", schedule.authority_lifetime, "Of a CA")->needs(secret);
+  add_duration(command, "--ca-lifetime", schedule.authority_lifetime, "How long a CA lasts")->needs(secret);
   add_duration(command, "--ca-overlap", schedule.overlap, "How long a new CA is trusted before it signs")
       ->needs(secret);
   add("--client-ca", settings.client_ca, "FILE",
       "Require a client certificate from these CAs; reloaded on change");
-  add("--client-name", settings.client_names, "CN", "A common name that it must have; may be repeated");
+  add("--client-name", settings.client_names, "CN",
+      "A common name that the client certificate may have; may be repeated");
 }
 
 void add_entry_flags(CLI::App& command, webhook::EntrySettings& settings) {
@@ -96,11 +98,13 @@ void add_entry_flags(CLI::App& command, webhook::EntrySettings& settings) {
                       .add_flag(std::string(webhook::private_entries_flag), settings.enabled,
                                 "Have the API server call secret paths, and answer reviews on no others")
                       ->disable_flag_override();
-  command.add_option("--deployment", settings.deployment, "The one whose rollout private entries wait for")
+  command
+      .add_option("--deployment", settings.deployment,
+                  "The webhook's Deployment, whose rollout private entries wait for")
       ->type_name("NAME")
       ->capture_default_str()
       ->needs(enabled);
-  add_duration(command, "--private-path-lifetime", settings.lifetime, "How often those paths change")
+  add_duration(command, "--private-path-lifetime", settings.lifetime, "How often the secret paths change")
       ->needs(enabled);
 }
 
@@ -146,11 +150,13 @@ CLI::App* add_serve(CLI::App& app, webhook::ServeOptions& options) {
       ->type_name("HOST:PORT");
   command->add_flag("--metrics-name-objects", options.metrics_name_objects,
                     "Label metrics with the names of tenants' sets and namespaces");
-  command->add_option("--threads", options.threads, "How many threads serve connections")
-      ->check(CLI::Range(1, 256))
-      ->capture_default_str();
   command
-      ->add_option("--request-memory-mib", options.request_memory_mib, "The memory for all requests together")
+      ->add_option("--threads", options.threads,
+                   "How many threads serve connections; by default one a core, from 2 to 8")
+      ->check(CLI::Range(1, 256));
+  command
+      ->add_option("--request-memory-mib", options.request_memory_mib,
+                   "The memory for all requests together; at least 32")
       ->check(CLI::Range(32, 1 << 20))
       ->capture_default_str();
   command->add_option("--drain-seconds", options.drain_seconds, "How long to go on serving after SIGTERM")

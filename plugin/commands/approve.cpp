@@ -147,7 +147,7 @@ class Approve final : public Command {
                             ? diff::deletions_of({&target, 1}, loaded.world)
                             : threat.losses;
     if (!approver.approve(target, losses, loaded.world))
-      console.print_note("nothing to approve: deleting it costs no Application");
+      console.print_note("nothing to approve: deleting it destroys or strands no workloads");
     return 0;
   }
 
@@ -167,7 +167,8 @@ class Approve final : public Command {
       return 0;
     const auto name = text::quote(target.name());
     if (of_set && deletion::is_held(target)) {
-      console.print_note("nothing names the held Applications; run this with --retry, then again without");
+      console.print_note(
+          "cannot tell which Applications are held; run this with --retry, then again without");
     } else if (of_set) {
       console.print_note(
           fmt::format("no deletion of {} is held; for deleting the set itself, give --delete", name));

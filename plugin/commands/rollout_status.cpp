@@ -18,7 +18,8 @@ class RolloutStatus final : public Command {
   void declare(Flags& flags) override {
     flags.flag("-w,--watch", watch_, "Watch until the rollout ends or stalls (default true, except with -f)");
     flags.duration("--timeout", timeout_, "How long to watch; by default there is no limit");
-    flags.option("--revision", revision_, "SHA", "Wait until this commit has rolled out; its start will do");
+    flags.option("--revision", revision_, "SHA",
+                 "Wait until this commit has rolled out; a short hash will do");
     flags.duration("--settle", settle_, "How long a watch must see a blocker to believe it (default 10s)");
     flags.flag("--through-gates", through_gates_, "Take a declared gate as still progressing");
     flags.choice("-o,--output", output_, {"text", "json"}, "The format");

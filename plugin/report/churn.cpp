@@ -108,7 +108,8 @@ void print_ranking(const Console& console, const std::string& heading, std::vect
 void print_suggestions(const Console& console, const ChurnReport& report) {
   const auto& [refresh_counts, suggestions, together] = report.study;
   if (suggestions.empty() && refresh_counts.total.refreshes() > 0)
-    console.out << "\nNo annotation, exclusion or rule that spares git's fields would save a refresh.\n";
+    console.out << "\nNo annotation, exclusion or rule would save a refresh without ignoring a field that "
+                   "git manages.\n";
   std::size_t number = 0;
   for (const auto& suggestion : suggestions) {
     console.out << '\n'

@@ -134,7 +134,7 @@ FileViewPtr Repositories::from_checkout(const RepositoryPtr& checkout, const std
   if (!checkout->follows(revision)) return at_revision(checkout, revision);
   const bool is_earlier_side = settings_.checkout_revision && !settings_.checkout_revision->name.empty();
   if (!is_earlier_side && noted_.insert(checkout->directory()).second) {
-    print_note(fmt::format("the working tree in {} stands for the revision {}",
+    print_note(fmt::format("reading the working tree in {}, with any uncommitted changes, as {}",
                            text::quote(checkout->directory().string()),
                            text::quote(revision.empty() ? "HEAD" : revision)));
   }

@@ -17,7 +17,7 @@ from samples import WAVE, config_map
 DOCS = ROOT / "docs"
 INSTALL = "helm install appset-guard manifests/chart -n appset-guard --create-namespace"
 # The notes on standard error that the manual leaves out.
-NOTES = re.compile(r"(?m)^(skipped \d|the working tree in ).*\n")
+NOTES = re.compile(r"(?m)^(skipped \d|.*the working tree in ).*\n")
 
 
 def blocks(page, *languages):

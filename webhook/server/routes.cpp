@@ -214,7 +214,7 @@ Decision Routes::validate(const Review& review, RequestBudget& budget, bool may_
   const auto* cause =
       overload == Overload::time ? "judging it takes too long" : "judging it takes too much memory";
   metrics_.count_overload(*overload);
-  log::warning("a review passed its budget",
+  log::warning("a review exceeded its budget",
                {{"cause", cause}, {"object", review.subject_name()}, {"user", review.user()}});
   return decision ? *std::move(decision) : decide_too_costly(review, *in_force, view, cause);
 }

@@ -215,7 +215,7 @@ class Judge {
       return Refusal{
           trigger_, Reason::cannot_tell,
           "cannot tell whether this is a mass deletion: the webhook has no current list of the sets "
-          "and Applications, so it waits",
+          "and Applications; try again shortly",
           "", 1};
     }
     const auto set = world_.find(set_key_of(*subject_));

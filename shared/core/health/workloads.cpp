@@ -71,7 +71,7 @@ Health deployment(const Object& object) {
   if (is_stale(object)) return progressing(not_observed);
   if (const auto* progress = condition(object, "Progressing");
       progress && (*progress)["reason"].text() == "ProgressDeadlineExceeded") {
-    return degraded("The rollout passed its progress deadline");
+    return degraded("The rollout exceeded its progress deadline");
   }
   const auto updated = counter(object.status(), "updatedReplicas");
   const auto running = counter(object.status(), "replicas");

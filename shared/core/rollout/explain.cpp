@@ -53,8 +53,10 @@ class Explainer {
         return {staleness() + ", and the set's controller has not looked since", "requeue the set",
                 commands_.appset("rollout requeue", set_)};
       case Cause::never_synced:
-        return {"its entry says Healthy, but it is not Synced: a template edit or drift starts no sync",
-                "sync what is behind, in step order", commands_.appset("rollout sync", set_)};
+        return {
+            "the set's status lists it as Healthy, but it is not Synced: a template edit or drift starts no "
+            "sync",
+            "sync what is behind, in step order", commands_.appset("rollout sync", set_)};
       case Cause::sync_failed: return failed();
       case Cause::still_out_of_sync: return out_of_sync();
       default: return unhealthy();
@@ -114,9 +116,9 @@ class Explainer {
   }
 
   std::string staleness() const {
-    if (!member_.entry) return "it has no entry";
+    if (!member_.entry) return "the set's status does not list it";
     if (target_revisions(*member_.entry) != compared_revisions(application())) return "it has a new revision";
-    return fmt::format("its entry still says {}", text::printable(member_.entry_status()));
+    return fmt::format("the set's status still lists it as {}", text::printable(member_.entry_status()));
   }
 
   Words out_of_sync() const {

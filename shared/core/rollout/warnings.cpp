@@ -72,7 +72,7 @@ std::vector<std::string> warnings_about(const Rollout& rollout) {
       if (backlog.is_overtaken_by(member)) ahead.push_back(text::printable(member.name));
     }
     if (ahead.empty()) continue;
-    warnings.push_back(fmt::format("step {} is ahead of step {}: the turn of {} came too early", step.number,
+    warnings.push_back(fmt::format("step {} is ahead of step {}: the set started {} too early", step.number,
                                    current.number, text::listed(ahead, "and", 5)));
   }
   return warnings;

@@ -33,7 +33,7 @@ diff::ShownBlock shown(const deletion::Block& block, text::Time now) {
                                                annotation(model::keys::allow_delete_at, approval.time)};
   return {holder.key(),
           block.why,
-          fmt::format("{} {} would cost {} ({})", block.removed ? "deleting" : "the change to",
+          fmt::format("{} {} would lose {} ({})", block.removed ? "deleting" : "the change to",
                       diff::describe(holder.key()), text::counted(block.threat.losses.size(), "Application"),
                       block.why),
           approval.annotations(),

@@ -33,7 +33,7 @@ TEST(Templates, GiveOneFindingForOneCause) {
       {set(true, two_rows, "a-{{.env}}", helm_values("{{ .zone }}")),
        "warning[template-parameter]*<no value>"},
       {set(true, two_rows, "a-{{.env}}", helm_values("{{ .zone }}"), "goTemplateOptions: [missingkey=error]"),
-       "error[template-parameter]"},
+       "error[template-parameter]*a row gives no \"zone\", so Argo CD fails"},
       {set(true, two_rows, "a-{{.env}}", "syncPolicy: {syncOptions: [Validate=no]}"),
        R"(sync-option] spec.template.spec.syncPolicy.syncOptions[0]*2 Applications: "a-dev" and "a-prod")"},
       {set(true, two_rows, "a-{{.env}}", "source: {path: '{{ if eq .env \"dev\" }}a{{ end }}'}"),
@@ -44,6 +44,31 @@ TEST(Templates, GiveOneFindingForOneCause) {
 TEST(Templates, AreToldTheWholeParameterThatLacksItsDot) {
   expect_findings({{set(true, "{clusters: {}}", "a-{{ metadata.labels.k8s_Env | lower }}"),
                     "error[template-syntax]*{{ .metadata.labels.k8s_Env }}"}});
+}
+
+TEST(Templates, ThatDoNotParseAreExplainedInPlainWords) {
+  for (const auto* generator : {"{list: {elements: [{env: dev}]}}", "{plugin: {configMapRef: {name: a}}}"}) {
+    expect_findings({
+        {set(true, generator, "a-{{.env}"), "missing a closing brace (Go says: bad character U+007D"},
+        {set(true, generator, "a-{{ .env }"), "missing a closing brace*end it with }}"},
+        {set(true, generator, "a-{{ .env"), "this {{ is never closed"},
+        {set(true, generator, "a-{{ if .env }}"), "add {{ end }}"},
+        {set(true, generator, "a-{{ .my-env }}"), "cannot hold a dash*through index"},
+        {set(true, generator, "a-{{ .my/env }}"), "cannot hold a slash*through index"},
+        {set(true, generator, "a-{{ .env[0] }}"), "no brackets*through index"},
+        {set(true, generator, "a-{{ end }}"), "the template does not parse: unexpected {{end}}"},
+    });
+  }
+}
+
+TEST(Templates, AreToldHowToConvertWhatGoWillNot) {
+  const std::string numbers = "{list: {elements: [{count: 3}]}}";
+  expect_findings({
+      {set(true, numbers, "a-{{ eq .count 3 }}"), "convert it with int"},
+      {set(true, numbers, R"(a-{{ trunc .count "abcd" }})"), "convert it with int"},
+      {cluster_secret("north") + set(true, "{clusters: {}}", R"(a-{{ hasKey .metadata.labels "env" }})"),
+       "use index"},
+  });
 }
 
 TEST(Templates, AreToldOfTheDotWhenAParameterIsCalledLikeAFunction) {

@@ -60,7 +60,7 @@ TEST(Generators, AreCheckedWhereTheCrdDoesNotLook) {
       {nested("{list: {elements: [{c: d}], element: []}}"),
        "warning[unknown-field]*generators[1].list.element"},
       {nested("{list: {Elements: [{c: d}]}}"), ""},
-      {nested("{clusters: {flatList: 'yes'}}"), "error[field-type]"},
+      {nested("{clusters: {flatList: 'yes'}}"), "error[field-type]*write a boolean here"},
       {nested("{merge: {generators: []}}"), "error[generator]*two levels"},
       {nested("{}"), "error[generator]*no generator"},
       {nested("{list: {elements: [{c: d}]}, clusters: {}}"), "both list and clusters"},

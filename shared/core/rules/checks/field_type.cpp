@@ -37,6 +37,8 @@ Problem wrong_type(const Subject& subject, const Value& value, const model::Shap
     problem.fix = *number;
   } else if (shape.form == Form::list) {
     problem.remedy = "make it a list, with \"- \" before each item";
+  } else {
+    problem.remedy = fmt::format("write {} here", describe(shape));
   }
   return problem;
 }

@@ -1,5 +1,6 @@
 #include "rules/engine/rendered.hpp"
 #include "rules/engine/rule.hpp"
+#include "text/strings.hpp"
 
 namespace appset::rules::checks {
 namespace {
@@ -12,6 +13,12 @@ std::string remedy_for(const render::Failure& failure) {
       // Some parameters, such as `values` and `title`, are called like functions.
       if (failure.message.ends_with(" got 0"))
         return "without a dot this calls a function; if a parameter is meant, start it with one";
+      if (failure.message.ends_with("float64 and int") ||
+          failure.message.ends_with("expected int; got float64"))
+        return "every number in a row is a float; convert it with int, as in (int .replicas)";
+      if (text::contains(failure.message, "got map[string]string") ||
+          text::contains(failure.message, "is map[string]string"))
+        return R"(this function takes no labels or annotations; use index, as in index .metadata.labels "a")";
       return "check the function's arguments and their types; a pipe passes its value as the last one";
     case Kind::bad_patch: return "make the patch render to YAML that fits an Application, for every row";
     case Kind::bad_element:

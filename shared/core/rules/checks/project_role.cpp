@@ -29,10 +29,10 @@ std::optional<Problem> problem_in_policy(const Value& policy, const std::string&
     return wrong(1, "is not this role, so the rule grants it nothing", "write " + text::quote(subject));
   if (!text::is_one_of(fields->at(2),
                        {"applications", "applicationsets", "logs", "exec", "clusters", "repositories"}))
-    return wrong(2, "is no resource of a project, so Argo CD's API refuses every change to the project",
+    return wrong(2, "is not a resource of a project, so Argo CD's API refuses every change to the project",
                  "use applications, applicationsets, logs, exec, clusters or repositories");
   if (!rbac::is_action(fields->at(3)))
-    return wrong(3, "is no action, so the rule never applies",
+    return wrong(3, "is not an action, so the rule never applies",
                  "use get, create, update, delete, sync, override or action/...");
   if (!fields->at(4).starts_with(project + '/'))
     return wrong(4, "is not in this project, so Argo CD's API refuses every change to the project",
@@ -42,7 +42,7 @@ std::optional<Problem> problem_in_policy(const Value& policy, const std::string&
     return wrong(4, "is not a plain name or glob, so Argo CD's API refuses every change to the project",
                  "use letters, digits, -, _, . and *, and a rule for each alternative");
   if (!text::is_one_of(fields->at(5), {"allow", "deny"}))
-    return wrong(5, "is no effect, so the rule does nothing", "write allow or deny");
+    return wrong(5, "is neither allow nor deny, so the rule does nothing", "write allow or deny");
   return std::nullopt;
 }
 

@@ -65,13 +65,13 @@ class Checker {
   void check_rule(const Value& policy, const Fields& fields) {
     const auto resource = fields[2];
     if (resource.find_first_of("*?[{(|") == std::string_view::npos && !text::is_one_of(resource, resources)) {
-      warn(policy, resource, text::quote(resource) + " is no resource, so the rule never applies",
+      warn(policy, resource, text::quote(resource) + " is not a resource, so the rule never applies",
            did_you_mean(text::closest(resource, resources)));
     } else if (!rbac::is_action(fields[3])) {
-      warn(policy, fields[3], text::quote(fields[3]) + " is no action, so the rule never applies",
+      warn(policy, fields[3], text::quote(fields[3]) + " is not an action, so the rule never applies",
            "use get, create, update, delete, sync, override, action/... or invoke");
     } else if (!text::is_one_of(fields[5], {"allow", "deny"})) {
-      warn(policy, fields[5], text::quote(fields[5]) + " is no effect, so the rule does nothing",
+      warn(policy, fields[5], text::quote(fields[5]) + " is neither allow nor deny, so the rule does nothing",
            "write allow or deny");
     }
   }

@@ -25,7 +25,10 @@ class Checker {
 
   void check() {
     for (const auto* failure : failures_of(subject_, {render::Failure::Kind::missing_key})) {
-      report(problem_from(subject_, *failure), failure->name, failure->parameters);
+      auto problem = problem_from(subject_, *failure);
+      if (failure->message.starts_with("map has no entry"))
+        problem.message = fmt::format("a row gives no {}, so Argo CD fails", text::quote(failure->name));
+      report(std::move(problem), failure->name, failure->parameters);
     }
     for (const auto* remark : remarks_of(subject_, {Remark::Kind::unreplaced_placeholder,
                                                     Remark::Kind::no_value, Remark::Kind::empty_row})) {

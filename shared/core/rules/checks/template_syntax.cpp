@@ -44,12 +44,38 @@ void advise_on_function(const render::ParameterNames& names, const std::string& 
                        : "use one of Go's or sprig's functions; a parameter starts with a dot";
 }
 
+struct PlainWords {
+  std::string_view go_error;
+  std::string_view message;
+  std::string_view remedy;
+};
+
+// The common slips, for which Go's parser names only the token that it met.
+constexpr PlainWords plain_words[] = {
+    {"bad character U+007D", "the placeholder is missing a closing brace", "end it with }}"},
+    {R"(unexpected "}")", "the placeholder is missing a closing brace", "end it with }}"},
+    {"unclosed action", "this {{ is never closed", "end it with }}"},
+    {"unexpected EOF", "an if, a range or a with is never closed", "add {{ end }}"},
+    {"bad character U+002D", "a name after a dot cannot hold a dash",
+     R"(read the key through index, as in {{ index .metadata.labels "my-key" }})"},
+    {"bad character U+002F", "a name after a dot cannot hold a slash",
+     R"(read the key through index, as in {{ index .metadata.labels "example.com/tier" }})"},
+    {"bad character U+005B", "a Go template has no brackets",
+     "read the item through index, as in {{ index .path.segments 0 }}"},
+};
+
 Problem problem_for(const Subject& subject, const render::Failure& failure,
                     const render::ParameterNames& names) {
   auto problem = problem_from(subject, failure);
   if (failure.kind == Kind::undefined_function) advise_on_function(names, failure.name, problem);
-  if (text::contains(failure.message, "U+002D"))
-    problem.remedy = R"(read a key with a dash through index, as in {{ index .metadata.labels "my-key" }})";
+  if (failure.kind != Kind::template_syntax || !subject.spec()["goTemplate"].is_true()) return problem;
+  problem.message = "the template does not parse: " + failure.message;
+  for (const auto& words : plain_words) {
+    if (!failure.message.starts_with(words.go_error)) continue;
+    // Go's words stay, since they are what Argo CD shows in the set's condition.
+    problem.message = fmt::format("{} (Go says: {})", words.message, failure.message);
+    problem.remedy = words.remedy;
+  }
   return problem;
 }
 
@@ -63,10 +89,7 @@ std::optional<render::Failure> parse(const Value& string, bool go_template) {
   if (!error || !error->is_from_parsing()) return std::nullopt;
   const auto kind =
       error->kind == gotemplate::Error::Kind::syntax ? Kind::template_syntax : Kind::undefined_function;
-  return render::Failure{kind,
-                         {{}, error->extent},
-                         "the template does not parse: " + text::printable(error->message),
-                         error->name};
+  return render::Failure{kind, {{}, error->extent}, text::printable(error->message), error->name};
 }
 
 void check(const Subject& subject, Problems& problems) {

@@ -29,10 +29,11 @@ void check_pem(const Where& where, std::string_view name, std::string_view value
                Problems& problems) {
   const auto layers = layers_of_base64(std::string(value));
   if (!layers || *layers == wanted || problems.size() >= most_problems) return;
-  problems.push_back({where,
-                      fmt::format("{} is encoded in base64 {}, so Argo CD cannot load it", name,
-                                  *layers > wanted ? "once too often" : "not at all"),
-                      wanted == 0 ? "give the PEM text itself" : "encode the PEM text once"});
+  problems.push_back(
+      {where,
+       fmt::format("{} is {}, so Argo CD cannot load it", name,
+                   *layers > wanted ? "encoded in base64 once too often" : "not encoded in base64"),
+       wanted == 0 ? "give the PEM text itself" : "encode the PEM text once"});
 }
 
 Where entry_at(const Value& secret, std::string_view key) {
