@@ -65,7 +65,7 @@ Value content_of(const Target& target) {
 ResourceChange change_of(const Target& target, Kind kind, ShownObject object, std::string_view reason = {}) {
   return {.key = named_key(target),
           .kind = kind,
-          .holds_data = holds_data(target.key),
+          .holds_data = sync::holds_data(target.key),
           .reason = std::string(reason),
           .file = target.resource->file,
           .is_hook = sync::is_hook(target.object()) || sync::phases_of(target.object()).empty(),
@@ -166,12 +166,6 @@ class ResourceComparer {
 };
 
 }  // namespace
-
-bool holds_data(const ObjectKey& key) {
-  if (key.kind == "StatefulSet") return key.group == "apps";
-  return key.group.empty() &&
-         text::is_one_of(key.kind, {"PersistentVolumeClaim", "PersistentVolume", "Namespace"});
-}
 
 Value comparable_resource(const model::Object& object, const ObjectKey& key) {
   auto root = object.root();

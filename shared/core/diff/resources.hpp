@@ -11,8 +11,6 @@
 // What a change does to the resources of one Application.
 namespace appset::diff {
 
-bool holds_data(const model::ObjectKey& key);
-
 /// An object without what Argo CD and the API server add to it, and without null fields.
 document::Value comparable_resource(const model::Object& object, const model::ObjectKey& key);
 

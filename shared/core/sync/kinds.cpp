@@ -65,6 +65,12 @@ Scope scope_named(std::string_view name) {
 
 }  // namespace
 
+bool holds_data(const model::ObjectKey& key) {
+  if (key.kind == "StatefulSet") return key.group == "apps";
+  return key.group.empty() &&
+         text::is_one_of(key.kind, {"PersistentVolumeClaim", "PersistentVolume", "Namespace"});
+}
+
 GroupKind defined_by(const model::Object& crd) {
   return {std::string(crd.spec()["group"].text()), std::string(crd.spec()["names"]["kind"].text())};
 }

@@ -24,6 +24,9 @@ inline bool is_crd(const model::Object& object) {
   return object.is("apiextensions.k8s.io", "CustomResourceDefinition");
 }
 
+/// Whether deleting it may lose what no sync brings back: a claim, a volume, a StatefulSet or a Namespace.
+bool holds_data(const model::ObjectKey& key);
+
 /// The kind that a CustomResourceDefinition defines.
 GroupKind defined_by(const model::Object& crd);
 

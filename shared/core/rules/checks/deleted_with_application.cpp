@@ -1,20 +1,16 @@
 #include <fmt/format.h>
 
 #include "rules/engine/rule.hpp"
+#include "sync/kinds.hpp"
 #include "sync/options.hpp"
 
 namespace appset::rules::checks {
 namespace {
 
-bool holds_data(const model::Object& object) {
-  return object.is("", "PersistentVolumeClaim") || object.is("", "PersistentVolume") ||
-         object.is("", "Namespace") || object.is("apps", "StatefulSet");
-}
-
 void check(const Subject& subject, Problems& problems) {
   const auto& object = subject.object;
   const auto* options = subject.annotation("argocd.argoproj.io/sync-options");
-  if (!options || !holds_data(object) || !subject.is_complete()) return;
+  if (!options || !sync::holds_data(object.key()) || !subject.is_complete()) return;
   const auto has = [&](std::string_view option) { return sync::resource_has_option(object, option); };
   if (!has("Prune=false") || has("Delete=false") || has("Delete=confirm") ||
       object.annotations()["helm.sh/resource-policy"].text() == "keep")
