@@ -2,10 +2,11 @@
 
 #include <array>
 #include <cerrno>
-#include <cstdio>
 #include <system_error>
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include "text/unicode.hpp"
 
@@ -13,13 +14,22 @@ namespace appset::files {
 namespace {
 
 std::string display_name(const std::filesystem::path& path) {
-  return path == "-" ? "<stdin>" : path.string();
+  return path.native() == "-" ? "<stdin>" : path.string();
 }
 
-struct CloseUnlessStandardInput {
-  void operator()(std::FILE* file) const {
-    if (file != stdin) std::fclose(file);
+/// Opens a file for reading, or stands for standard input. Its descriptor is negative if that fails.
+struct OpenFile {
+  explicit OpenFile(const std::filesystem::path& path)
+      : is_standard_input(path.native() == "-"),
+        descriptor(is_standard_input ? STDIN_FILENO : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {}
+  OpenFile(const OpenFile&) = delete;
+  OpenFile& operator=(const OpenFile&) = delete;
+  ~OpenFile() {
+    if (!is_standard_input && descriptor >= 0) close(descriptor);
   }
+
+  const bool is_standard_input;
+  const int descriptor;
 };
 
 }  // namespace
@@ -34,16 +44,15 @@ InputError::InputError(std::string_view file, document::Position position, std::
 
 std::string read_bytes(const std::filesystem::path& path) {
   const auto failure = [&] { return InputError(display_name(path), std::generic_category().message(errno)); };
-  const std::unique_ptr<std::FILE, CloseUnlessStandardInput> file(
-      path == "-" ? stdin : std::fopen(path.c_str(), "rbe"));
-  if (!file) throw failure();
+  const OpenFile file(path);
+  if (file.descriptor < 0) throw failure();
   constexpr auto limit = document::Limits{}.bytes;
   std::string bytes;
   std::array<char, std::size_t{64} << 10> block;
-  // A terminal reports its end only once, so nothing is read after that.
-  while (!std::feof(file.get())) {
-    const auto size = std::fread(block.data(), 1, block.size(), file.get());
-    if (std::ferror(file.get())) throw failure();
+  while (const auto count = read(file.descriptor, block.data(), block.size())) {
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) throw failure();
+    const auto size = static_cast<std::size_t>(count);
     if (bytes.size() + size > limit) {
       throw InputError(display_name(path), fmt::format("larger than the limit of {} MiB", limit >> 20));
     }

@@ -16,7 +16,8 @@ fs::path canonical_form(const fs::path& path) {
 }  // namespace
 
 bool Kustomizations::is_kustomization(const fs::path& file) {
-  return text::is_one_of(file.filename().native(),
+  const std::string_view path = file.native();
+  return text::is_one_of(path.substr(path.rfind('/') + 1),
                          {"kustomization.yaml", "kustomization.yml", "Kustomization"});
 }
 
@@ -54,6 +55,7 @@ bool Kustomizations::is_patch(const fs::path& file) const {
 }
 
 model::Completeness Kustomizations::completeness_of(const fs::path& file) const {
+  if (folders_.empty()) return model::Completeness::whole;
   std::vector reached{canonical_form(file)};
   for (std::size_t next = 0; next < reached.size(); ++next) {
     if (changing_.contains(reached[next])) return model::Completeness::base;

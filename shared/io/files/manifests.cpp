@@ -9,7 +9,10 @@
 #include "files/io.hpp"
 #include "files/kustomize.hpp"
 #include "files/parallel.hpp"
+#include "files/parsed_texts.hpp"
+#include "files/walk.hpp"
 #include "model/kind_meant.hpp"
+#include "text/slash_path.hpp"
 #include "text/strings.hpp"
 
 namespace appset::files {
@@ -32,6 +35,10 @@ std::vector<Document> documents_of(const document::Source& source) {
   auto stream = document::read_stream(source.text());
   if (!stream.errors.empty()) throw InputError(source.name(), stream.errors.front());
   return unwrapped(std::move(stream.documents));
+}
+
+std::string_view name_of(const fs::path& file) {
+  return std::string_view(file.native()).substr(file.native().rfind('/') + 1);
 }
 
 bool may_be_manifest(const fs::path& file) {
@@ -74,17 +81,40 @@ bool is_for_the_rules(const Value& root, bool is_template) {
 
 class TreeParser {
  public:
-  TreeParser(const Tree& tree, std::string_view fallback_namespace)
-      : tree_(tree), fallback_namespace_(fallback_namespace) {
+  /// `parsed` may be null.
+  TreeParser(const Tree& tree, std::string_view fallback_namespace, ParsedTexts* parsed)
+      : tree_(tree), fallback_namespace_(fallback_namespace), parsed_(parsed) {
+    std::vector<const fs::path*> kustomizations;
     for (const auto* files : {&tree.above, &tree.files}) {
       for (const auto& file : *files) {
-        if (file.filename() == "Chart.yaml")
+        if (name_of(file) == "Chart.yaml") {
           chart_templates_.insert(place_of(file).parent_path() / "templates");
-        if (Kustomizations::is_kustomization(file)) add_kustomization(file);
+        } else if (describes_folder(file)) {
+          kustomizations.push_back(&file);
+        }
       }
+    }
+    std::vector<std::vector<Document>> documents(kustomizations.size());
+    for_each_in_parallel(documents.size(), [&](std::size_t index) {
+      documents[index] = read_kustomization(*kustomizations[index]);
+    });
+    for (std::size_t index = 0; index < documents.size(); ++index) {
+      for (const auto& document : documents[index])
+        kustomizations_.add(place_of(*kustomizations[index]), document.root);
     }
   }
 
+  Manifests parse_all() const {
+    std::vector<Manifests> by_file(tree_.files.size());
+    for_each_in_parallel(by_file.size(), [&](std::size_t index) {
+      if (may_be_manifest(tree_.files[index])) by_file[index] = parse(tree_.files[index]);
+    });
+    Manifests all;
+    for (auto& part : by_file) all.append(std::move(part));
+    return all;
+  }
+
+ private:
   Manifests parse(const fs::path& file) const {
     Manifests found;
     const auto reason = read_into(found, file);
@@ -93,16 +123,19 @@ class TreeParser {
     return found;
   }
 
- private:
   fs::path place_of(const fs::path& file) const { return (tree_.base / file).lexically_normal(); }
 
-  void add_kustomization(const fs::path& file) {
+  document::Stream stream_of(const std::shared_ptr<const document::Source>& source) const {
+    return parsed_ ? parsed_->of(source) : document::read_stream(source->text());
+  }
+
+  /// An unreadable kustomization lists nothing, so the files beside it are judged as they are.
+  std::vector<Document> read_kustomization(const fs::path& file) const {
     try {
-      for (const auto& document : documents_of(*tree_.read(file)))
-        kustomizations_.add(place_of(file), document.root);
+      auto stream = stream_of(tree_.read(file));
+      return stream.errors.empty() ? unwrapped(std::move(stream.documents)) : std::vector<Document>(1);
     } catch (const InputError&) {
-      // An unreadable kustomization lists nothing, so the files beside it are judged as they are.
-      kustomizations_.add(place_of(file), {});
+      return std::vector<Document>(1);
     }
   }
 
@@ -116,7 +149,7 @@ class TreeParser {
 
   /// Returns the reason to give if the file has no object.
   Reason read_into(Manifests& found, const fs::path& file) const {
-    const auto place = place_of(file);
+    const auto place = kustomizations_.empty() && chart_templates_.empty() ? fs::path() : place_of(file);
     if (Kustomizations::is_kustomization(file) || kustomizations_.is_patch(place))
       return Reason::kustomize_file;
     std::shared_ptr<const document::Source> source;
@@ -128,8 +161,7 @@ class TreeParser {
       return Reason::unreadable;
     }
     if (is_helm_template(place, source->text())) return Reason::helm_template;
-
-    auto stream = document::read_stream(source->text());
+    auto stream = stream_of(source);
     found.broken = unparsed_documents(source, stream);
     const bool is_template = is_marked_as_template(source->text());
     auto reason = Reason::not_a_manifest;
@@ -164,6 +196,7 @@ class TreeParser {
 
   const Tree& tree_;
   std::string_view fallback_namespace_;
+  ParsedTexts* parsed_;
   std::set<fs::path> chart_templates_;
   Kustomizations kustomizations_;
 };
@@ -185,17 +218,18 @@ std::vector<fs::path> descriptions_above(const fs::path& folder) {
 Tree tree_on_disk(const fs::path& folder) {
   Tree tree{{}, read_source, descriptions_above(folder), fs::current_path()};
   try {
-    for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::end(entry); ++entry) {
-      // A mounted ConfigMap keeps a second copy of its files under a name that starts with two dots.
-      const auto name = entry->path().filename().string();
-      if (name == ".git" || name.starts_with("..")) entry.disable_recursion_pending();
+    // A mounted ConfigMap keeps a second copy of its files under a name that starts with two dots.
+    const auto is_skipped = [](std::string_view name) { return name == ".git" || name.starts_with(".."); };
+    const auto root = (folder / "").string();
+    for (const auto& [path, is_link] : walk(folder, is_skipped)) {
+      fs::path file = root + path;
       std::error_code broken_link;
-      if (entry->is_regular_file(broken_link)) tree.files.push_back(entry->path());
+      if (!is_link || fs::is_regular_file(file, broken_link)) tree.files.push_back(std::move(file));
     }
   } catch (const fs::filesystem_error& error) {
-    throw InputError((error.path1().empty() ? folder : error.path1()).native(), error.code().message());
+    throw InputError(text::without_trailing_slashes(error.path1().native()), error.code().message());
   }
-  std::ranges::sort(tree.files, {}, &fs::path::native);
+
   return tree;
 }
 
@@ -271,18 +305,15 @@ void reread(std::span<model::Manifest> manifests,
 }
 
 bool describes_folder(const fs::path& file) {
-  return file.filename() == "Chart.yaml" || Kustomizations::is_kustomization(file);
+  return name_of(file) == "Chart.yaml" || Kustomizations::is_kustomization(file);
 }
 
 Manifests parse_tree(const Tree& tree, std::string_view fallback_namespace) {
-  const TreeParser parser(tree, fallback_namespace);
-  std::vector<Manifests> by_file(tree.files.size());
-  for_each_in_parallel(tree.files.size(), [&](std::size_t index) {
-    if (may_be_manifest(tree.files[index])) by_file[index] = parser.parse(tree.files[index]);
-  });
-  Manifests all;
-  for (auto& part : by_file) all.append(std::move(part));
-  return all;
+  return TreeParser(tree, fallback_namespace, nullptr).parse_all();
+}
+
+Manifests parse_tree(const Tree& tree, std::string_view fallback_namespace, ParsedTexts& parsed) {
+  return TreeParser(tree, fallback_namespace, &parsed).parse_all();
 }
 
 Manifests merged(std::vector<Manifests> by_path) {

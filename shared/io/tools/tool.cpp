@@ -20,6 +20,9 @@ process::Environment clean_environment() {
   return {{"PATH", process::our_environment()["PATH"]},
           {"KUBECONFIG", "/dev/null"},
           {"KUBERC", "off"},
+          // A build is short, and by default spends a third of its time collecting garbage.
+          {"GOGC", "400"},
+          {"GOMEMLIMIT", "1GiB"},
           // In a Pod, helm would take the namespace of its service account.
           {"HELM_NAMESPACE", "default"},
           {"GIT_ALLOW_PROTOCOL", "none"}};
