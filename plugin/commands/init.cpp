@@ -35,7 +35,7 @@ class Init final : public Command {
                        " exists; remove it, or pass --stdout to see what is inferred now");
     }
 
-    const auto loaded = input_.load(console);
+    const auto loaded = load_to_expand(input_, console);
     const auto workspace = options_.open(input_, loaded, console);
     auto& configuration = workspace->configuration;
     configuration.installations.clear();

@@ -117,7 +117,7 @@ class Manifests final : public Command {
 
   int run(Console& console) override {
     if (!directory_.empty()) expect_new_directory();
-    const auto loaded = input_.load(console);
+    const auto loaded = load_to_expand(input_, console);
     const auto workspace = options_.open(input_, loaded, console);
     auto expansion = workspace->expand(input_, loaded,
                                        name_.empty() ? repository::Builds::all : repository::Builds::parents);

@@ -55,7 +55,7 @@ class Render final : public Command {
   }
 
   int run(Console& console) override {
-    const auto loaded = input_.load(console);
+    const auto loaded = load_to_expand(input_, console);
     const auto workspace = options_.open(input_, loaded, console);
     const auto& render = workspace->expander->render;
     // Files that are named, and a cluster's sets, are rendered as they are.

@@ -67,7 +67,7 @@ class Tree final : public Command {
     if (sync_order_ && !input_.from_files())
       throw UsageError("--sync-order reads a repository, so it needs -f");
     checks_ = health::InstanceChecks(scripts_.load());
-    auto loaded = input_.load(console);
+    auto loaded = load_to_expand(input_, console);
     planned_ =
         sync_order_ || (!input_.uses_cluster() && !shows_a_cluster(loaded, input_.names_a_directory()));
     if (planned_) return show_repository(loaded, console);

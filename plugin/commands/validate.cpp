@@ -72,7 +72,11 @@ class Validate final : public Command {
 
   int run(Console& console) override {
     check_usage();
-    if (!input_.from_files()) expansion_.run_no_tools();
+    // A cluster's sources can be built only if the user says where they are.
+    const auto& generators = expansion_.generators;
+    const bool builds =
+        input_.from_files() || !generators.locations().empty() || generators.network() == git::Network::on;
+    if (!builds) expansion_.run_no_tools();
     const auto configuration = expansion_.configuration(input_);
     const auto policy = policy_.load(configuration.policy);
     expansion_.follow(policy);
@@ -88,10 +92,8 @@ class Validate final : public Command {
     const auto judge_input = [&](const Console& notes) {
       const auto workspace = expansion_.open(input_, loaded, notes);
       workspace->expander->repositories.set_unsaved(fixer.contents());
-      // A cluster holds what its Applications have deployed, so there is nothing to build.
-      const auto expansion = input_.from_files()
-                                 ? workspace->expand(input_, loaded, repository::Builds::all)
-                                 : repository::Expansion{.files = {.manifests = loaded.manifests}};
+      const auto expansion = builds ? workspace->expand(input_, loaded, repository::Builds::all)
+                                    : repository::Expansion{.files = {.manifests = loaded.manifests}};
       // What no installation deploys is judged by the versions of them all.
       for (const auto& record : workspace->configuration.common.versions) loaded.world.put(record);
       for (const auto& installation : expansion.installations)

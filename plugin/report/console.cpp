@@ -2,6 +2,7 @@
 
 #include <array>
 #include <iostream>
+#include <mutex>
 
 #include <fmt/format.h>
 #include <sys/ioctl.h>
@@ -46,6 +47,9 @@ std::string Console::paint(Colour colour, std::string_view text) const {
 }
 
 void Console::print_note(std::string_view line) const {
+  // Builds and fetches print notes from their threads.
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
   err << text::printable(redact::text(line)) << '\n';
 }
 

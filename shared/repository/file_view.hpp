@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -9,18 +8,16 @@
 #include <string>
 #include <vector>
 
-#include "git/repository.hpp"
 #include "manifests/file_tree.hpp"
+#include "repository/file_listing.hpp"
 
 namespace appset::repository {
-
-using RepositoryPtr = std::shared_ptr<const git::Repository>;
 
 /// The files of a working tree, a commit or a plain directory, as git would hold them: there are no empty
 /// directories, and links are followed only inside. Threads may share it.
 class FileView final : public manifests::FileTree {
  public:
-  // These three throw git::Error or std::filesystem::filesystem_error.
+  // These throw git::Error or std::filesystem::filesystem_error.
   static std::shared_ptr<const FileView> of_directory(const std::filesystem::path& directory);
   /// What `git add --all` would commit. What a sparse checkout leaves out is read from the index.
   static std::shared_ptr<const FileView> of_working_tree(const RepositoryPtr& checkout);
@@ -29,12 +26,19 @@ class FileView final : public manifests::FileTree {
   static std::shared_ptr<const FileView> of_commit(const RepositoryPtr& repository, const std::string& commit,
                                                    std::string name = {});
 
+  /// A commit of a working tree's checkout. The files that have not changed since are read from the disk,
+  /// which is quicker than asking git.
+  static std::shared_ptr<const FileView> of_commit(const RepositoryPtr& checkout, const std::string& commit,
+                                                   std::shared_ptr<const FileView> working_tree);
+
+  FileView(std::filesystem::path directory, std::string commit, FileListing listing);
+
   /// The bytes of files, by their real paths.
   using Contents = std::map<std::filesystem::path, std::string>;
   /// A copy in which those of its files read as given.
   std::shared_ptr<const FileView> with_contents(const Contents& contents) const;
 
-  std::span<const Entry> entries() const override { return entries_; }
+  std::span<const Entry> entries() const override { return listing_.entries; }
   render::Answer<std::string> read(const std::string& path) const override;
 
   /// Where its root is on disk, without symbolic links.
@@ -54,29 +58,23 @@ class FileView final : public manifests::FileTree {
   std::string absent_commit(const std::string& path) const;
 
  private:
-  struct Content {
-    /// A file's bytes, a link's target or a submodule's commit. Throws std::runtime_error.
-    std::function<std::string()> read;
-    std::string id;  ///< In the commit, or in the index, which a file on disk may have left behind.
-    bool is_on_disk = false;
-    mutable std::string id_on_disk{};
-  };
-
-  void add(Entry entry, Content content);
-  void add_from_disk(const std::filesystem::path& file, Entry entry, std::string id = {});
-  void add_blob(const RepositoryPtr& repository, const git::Item& item, const std::string& prefix);
-  void add_working_tree(const RepositoryPtr& checkout, const std::string& prefix);
-  void add_commit(const RepositoryPtr& repository, const std::string& commit, const std::string& prefix);
-  void add_directories_and_sort();
-  render::Answer<std::string> content_of(const std::string& path) const;
+  /// Throws std::out_of_range if there is no such entry.
+  std::size_t index_of(const std::string& path) const;
+  /// A file's bytes, a link's target or a submodule's commit.
+  render::Answer<std::string> content_of(std::size_t index) const;
+  render::Answer<std::string> blob(std::size_t index) const;
 
   std::filesystem::path directory_;
-  std::filesystem::path working_directory_ = std::filesystem::current_path();
+  // These two end with a slash.
+  std::string root_ = directory_ / "";
+  std::string working_directory_ = std::filesystem::current_path() / "";
   std::string commit_;
   std::string name_;
-  std::vector<Entry> entries_;
-  std::map<std::string, Content, std::less<>> contents_;
+  FileListing listing_;
+  std::map<std::size_t, std::string> unsaved_;
+  std::shared_ptr<const FileView> working_tree_;
   mutable std::mutex ids_mutex_;
+  mutable std::vector<std::string> ids_on_disk_;
 };
 
 using FileViewPtr = std::shared_ptr<const FileView>;

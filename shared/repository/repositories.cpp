@@ -28,12 +28,25 @@ bool has_remote(const git::Repository& checkout, const std::string& identity) {
 
 }  // namespace
 
+void Repositories::set_checkout(const RepositoryPtr& checkout, FileViewPtr files) {
+  opened_[checkout->directory()] = checkout;
+  trees_[{checkout->directory(), ""}] = std::move(files);
+}
+
 render::Answer<TreePtr> Repositories::tree(const std::string& url, const std::string& revision) {
   return std::visit([](auto each) -> render::Answer<TreePtr> { return each; }, answer(url, revision, true));
 }
 
 render::Answer<FileViewPtr> Repositories::source(const std::string& url, const std::string& revision) {
   return answer(url, revision, false);
+}
+
+bool Repositories::is_checkout(const std::string& url) {
+  const std::scoped_lock lock(mutex_);
+  const auto* location = location_of(url, false);
+  return is_own_url(url) || std::ranges::any_of(checkouts(), [&](const RepositoryPtr& checkout) {
+           return location ? checkout == open(location->directory) : has_remote(*checkout, identity_of(url));
+         });
 }
 
 Repositories::Place Repositories::place_of(const fs::path& path) {
@@ -75,6 +88,7 @@ render::Answer<FileViewPtr> Repositories::answer(const std::string& url, const s
 
 const Repositories::Location* Repositories::location_of(const std::string& url, bool for_generator) const {
   const auto& locations = settings_.locations;
+  if (locations.empty()) return nullptr;
   auto location = std::ranges::find(locations, url, &Location::url);
   if (location == locations.end()) {
     location = std::ranges::find(locations, identity_of(url),

@@ -51,9 +51,16 @@ class Repositories final : public render::GitSource {
   /// Stands in for files on disk, as `--fix` has them before it writes. Call it before anything is read.
   void set_unsaved(FileView::Contents contents) { unsaved_ = std::move(contents); }
 
+  /// For a checkout that is listed already: `files` are those of this side of the comparison. Call it before
+  /// anything is read.
+  void set_checkout(const RepositoryPtr& checkout, FileViewPtr files);
+
   render::Answer<TreePtr> tree(const std::string& url, const std::string& revision) override;
   /// For an Application's source, which the URL `*` does not serve.
   render::Answer<FileViewPtr> source(const std::string& url, const std::string& revision);
+
+  /// Whether the URL is that of a checkout which holds the input. Nothing is fetched for it.
+  bool is_checkout(const std::string& url);
 
   struct Place {
     FileViewPtr repository;

@@ -64,6 +64,17 @@ TEST_F(DiffResources, CommentsLayoutAndOtherFilesChangeNothing) {
   EXPECT_EQ(outcome.out, "no Application changes\n");
 }
 
+TEST_F(DiffResources, ABuildThatFailedBeforeIsNoNewFault) {
+  write_chart(settings(1) + "{{ fail \"not yet\" }}");
+  commit();
+  write("shop/templates/all.yaml", "# Moved down.\n" + settings(2) + "{{ fail \"not yet\" }}");
+  const auto report = diff("json").json();
+  EXPECT_EQ(report["verdict"], "differs");
+  EXPECT_EQ(report["summary"], "1 Application changed");
+  EXPECT_THAT(std::string(report["applications"].item(0)["notes"].item(0).text()),
+              StartsWith("it fails to build, as it did before"));
+}
+
 TEST_F(DiffResources, TheSameChangeIsShownOnce) {
   write("argocd/shop.yaml",
         set("shops", "{list: {elements: [{name: east}, {name: north}, {name: west}]}}", "shop"));
@@ -75,7 +86,7 @@ TEST_F(DiffResources, TheSameChangeIsShownOnce) {
       ~ ConfigMap east/settings
           data.level: "1" -> "2"
 
-3 changed
+3 Applications changed
 )");
 }
 

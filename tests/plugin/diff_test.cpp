@@ -101,7 +101,7 @@ ApplicationSet argocd/shop
 Not checked
   ? the manifests of 3 Applications that could not be built in full
 
-1 created, 1 changed, 1 deleted (1 with workloads destroyed)
+1 Application created, 1 changed, 1 deleted (1 with workloads destroyed)
 )");
   EXPECT_THAT(between(set_over(rows(1, 1)), set_over(rows(1, 1), "{{name}}")).out,
               AllOf(HasSubstr("- shop-app1 is renamed to app1"), Not(HasSubstr("+ app1"))));
@@ -128,9 +128,9 @@ TEST_F(Diff, MarkdownFitsACommentAndKeepsTheLossesFirst) {
       between(set_over(rows(1, 1500)), set_over(rows(3, 1500), "shop-{{name}}", "path: other"), "markdown")
           .out;
   EXPECT_LT(page.size(), 65'536U);
-  EXPECT_THAT(
-      page, AllOf(HasSubstr("1498 changed, 2 deleted"), HasSubstr("`shop-app1` and `shop-app2` are deleted"),
-                  HasSubstr("and 1499 more: not built"), HasSubstr("Left out for length")));
+  EXPECT_THAT(page, AllOf(HasSubstr("1498 Applications changed, 2 deleted"),
+                          HasSubstr("`shop-app1` and `shop-app2` are deleted"),
+                          HasSubstr("and 1499 more: not built"), HasSubstr("Left out for length")));
 }
 
 TEST_F(Diff, UsersTextCannotLeaveItsFenceOrSteerTheTerminal) {

@@ -1,3 +1,5 @@
+#include <atomic>
+
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -55,6 +57,7 @@ class Expanding : public testing::Test {
     Charts charts({});
     Builder builder(repositories, charts, {.runs_tools = runs_tools, .cache = cache.path()});
     const Expander expander(repositories, builder, configuration, [&](const auto& each, const auto& world) {
+      ++renderings;
       return render::render(each, world, {.git = &repositories});
     });
     expansion = expander.expand({files::load_leniently(paths, "argocd"), paths, "argocd", nullptr, true},
@@ -83,6 +86,7 @@ class Expanding : public testing::Test {
   support::Scratch cache;
   Configuration configuration;
   bool runs_tools = true;
+  std::atomic<int> renderings = 0;
   Expansion expansion;
 };
 
@@ -166,6 +170,55 @@ TEST_F(Expanding, WhatAKustomizationLeavesOutIsNotDeployedUnlessItIsTheRoot) {
   checkout.write("apps/draft/draft.yaml", application("draft", "web"));
   checkout.write("apps/root.yaml", application("root", "apps"));
   EXPECT_THAT(chains(), ElementsAre("root root>web"));
+}
+
+TEST_F(Expanding, AComponentThatTheRootDoesNotReachIsNotDeployed) {
+  checkout.write("shop/kustomization.yaml", "resources: [all.yaml]");
+  checkout.write("shop/all.yaml",
+                 "{apiVersion: v1, kind: Service, metadata: {name: db, annotations: "
+                 "{argocd.argoproj.io/sync-wave: '1'}}}\n" +
+                     application("db", "", "chart: postgres, targetRevision: 1.0.0"));
+  EXPECT_THAT(chains(), ElementsAre("db")) << "with no root, someone applies it";
+
+  checkout.write("bootstrap/root.yaml", application("root", "apps"));
+  checkout.write("apps/web.yaml", application("web", "web"));
+  EXPECT_THAT(chains(), ElementsAre("root root>web"));
+
+  checkout.write("apps/shop.yaml", application("shop", "shop"));
+  EXPECT_THAT(chains(), ElementsAre("root root>shop root>shop>db root>web"));
+}
+
+TEST_F(Expanding, AnOverlayWithoutSyncAnnotationsIsAppliedBesideTheRoot) {
+  checkout.write("bootstrap/root.yaml", application("root", "apps"));
+  checkout.write("apps/web.yaml", application("web", "web"));
+  checkout.write("dns/kustomization.yaml", "resources: [all.yaml]");
+  checkout.write("dns/all.yaml", config_map + application("dns", "", "chart: dns, targetRevision: 1.0.0"));
+  EXPECT_THAT(chains(), ElementsAre("dns root root>web"));
+}
+
+TEST_F(Expanding, ASetIsRenderedOnceHoweverOftenItIsTraversed) {
+  checkout.write("east/set.yaml", set("east", "{list: {elements: [{name: web}]}}"));
+  checkout.write("west/set.yaml", set("west", "{list: {elements: [{name: web}]}}"));
+  EXPECT_THAT(chains(), ElementsAre("east>east-web west>west-web"));
+  EXPECT_EQ(renderings, 2);
+}
+
+TEST_F(Expanding, ASetIsRenderedAgainWhereItHasOtherClusters) {
+  checkout.write("sets/all.yaml", set("shop", "{clusters: {selector: {matchLabels: {env: prod}}}}"));
+  checkout.write("clusters/eu.yaml", support::cluster_secret("eu", "env: prod"));
+  EXPECT_THAT(chains(), ElementsAre("shop>shop-eu"));
+}
+
+TEST_F(Expanding, WhatOnlyRepeatsAKnownProjectNeedsNoBuild) {
+  const auto project = [](const std::string& name) {
+    return "---\n{apiVersion: argoproj.io/v1alpha1, kind: AppProject, metadata: {name: " + name + "}}\n";
+  };
+  checkout.write("root.yaml", project("old") + application("old", "old") + application("new", "new"));
+  checkout.write("old/project.yaml", project("old"));
+  checkout.write("new/project.yaml", project("new"));
+  expand("/root.yaml");
+  EXPECT_EQ(only().applications.at(0).manifests, nullptr);
+  EXPECT_NE(only().world.find(model::Role::project, "argocd", "new"), nullptr);
 }
 
 TEST_F(Expanding, WithoutToolsTheFilesOfAnOverlayAreTakenAsWritten) {

@@ -84,6 +84,11 @@ Sides EarlierSide::open(const Input& input, const ExpansionOptions& options, Con
                                    by_revision ? std::optional(repository::BaseRevision{}) : std::nullopt);
   if (is_live && !later_version_.empty())
     add_installation(cluster.world, input.cluster_namespace(), sides.files.after);
+  sides.after->builder->share_tools_with(*sides.before->builder);
+  for (const auto& [checkout, before, after] : sides.files.checkouts) {
+    sides.before->expander->repositories.set_checkout(checkout, before);
+    sides.after->expander->repositories.set_checkout(checkout, after);
+  }
   if (is_live) sides.cluster = std::make_unique<model::World>(std::move(cluster.world));
   return sides;
 }

@@ -8,6 +8,7 @@
 #include "model/version_records.hpp"
 #include "plugin/commands/options/policy_option.hpp"
 #include "plugin/report/progress.hpp"
+#include "plugin/report/skipped.hpp"
 #include "text/strings.hpp"
 
 namespace appset::plugin {
@@ -26,6 +27,18 @@ void describe_cluster(repository::Builder::Settings& settings, kube::Client& cli
 }
 
 }  // namespace
+
+Loaded load_to_expand(const Input& input, Console& console) {
+  auto loaded = input.load_leniently(console, DefaultScope::sets);
+  files::refuse_named_files(loaded.broken);
+  auto skipped = loaded.skipped;
+  std::erase_if(skipped, [](const files::SkippedFile& file) {
+    using enum files::SkippedFile::Reason;
+    return file.reason == helm_template || file.reason == kustomize_file;
+  });
+  print_skipped(console, skipped, loaded.broken);
+  return loaded;
+}
 
 repository::ExpansionInput Workspace::input_of(const Input& input, const Loaded& loaded) {
   return {.files = {loaded.manifests, loaded.skipped, loaded.broken},

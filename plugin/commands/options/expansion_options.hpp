@@ -11,6 +11,9 @@
 
 namespace appset::plugin {
 
+/// As Input::load, but templates and kustomize files do not count as skipped, since an expansion builds them.
+Loaded load_to_expand(const Input& input, Console& console);
+
 /// An Expander, and all that it refers to.
 struct Workspace {
   repository::Configuration configuration;

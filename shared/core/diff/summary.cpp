@@ -98,6 +98,8 @@ std::size_t pruned_by_those_that_stay(const Report& report) {
   return count;
 }
 
+constexpr std::string_view no_changes = "no Application changes";
+
 std::string totals_of(const Report& report) {
   std::vector<std::string> parts;
   const auto add = [&](auto count, std::string_view one, std::string_view many = {}) {
@@ -117,14 +119,20 @@ std::string totals_of(const Report& report) {
   std::ptrdiff_t held = 0;
   for (const auto& set : report.sets) held += std::ranges::count(set.change.skipped, false, &Skip::by_policy);
 
-  add(of_kind(Change::created), "created");
-  add(of_kind(Change::changed), "changed");
-  add(of_kind(Change::deleted),
+  // The first count says what is counted.
+  const auto add_applications = [&](std::ptrdiff_t count, const std::string& what) {
+    add(count, parts.empty() ? "Application " + what : what, parts.empty() ? "Applications " + what : what);
+  };
+  add_applications(of_kind(Change::created), "created");
+  add_applications(of_kind(Change::changed), "changed");
+  add_applications(
+      of_kind(Change::deleted),
       destroyed > 0 ? fmt::format("deleted ({} with workloads destroyed)", destroyed) : "deleted");
-  add(applications(
-          [](auto& each) { return each.kind != Change::deleted && each.workloads == Workloads::stranded; }),
-      "stranded");
-  add(of_kind(Change::unknown), "unknown");
+  add_applications(applications([](auto& each) {
+                     return each.kind != Change::deleted && each.workloads == Workloads::stranded;
+                   }),
+                   "stranded");
+  add_applications(of_kind(Change::unknown), "unknown");
   add(pruned_by_those_that_stay(report), "resource pruned", "resources pruned");
   add(applications([](auto& each) { return each.fails; }), "fails to build", "fail to build");
   add(held, "not applied until the errors above are fixed");
@@ -132,7 +140,7 @@ std::string totals_of(const Report& report) {
   add(sets([](auto& set) { return !set.unknowns.empty(); }), "set is not fully known",
       "sets are not fully known");
   add(report.findings.size(), "new finding", "new findings");
-  return parts.empty() ? "no Application changes" : fmt::format("{}", fmt::join(parts, ", "));
+  return parts.empty() ? std::string(no_changes) : fmt::format("{}", fmt::join(parts, ", "));
 }
 
 Verdict verdict_of(const Report& report, bool is_incomplete) {
@@ -166,8 +174,10 @@ void summarize(Report& report, bool is_incomplete) {
   report.losses = losses_in(report.applications, report.groups);
   order_groups(report);
   report.summary = totals_of(report);
-  if (report.applications.empty() && !report.unchecked.empty()) report.summary += " in what was checked";
   report.verdict = verdict_of(report, is_incomplete);
+  const bool hides_changes = report.verdict == Verdict::unknown && report.summary == no_changes;
+  if (hides_changes || (report.applications.empty() && !report.unchecked.empty()))
+    report.summary += " in what was checked";
 }
 
 }  // namespace appset::diff

@@ -1,7 +1,9 @@
 #include "repository/build/builder.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
+#include <variant>
 
 #include <fmt/format.h>
 
@@ -10,6 +12,7 @@
 #include "manifests/tracking.hpp"
 #include "redact/redactor.hpp"
 #include "repository/build/blame.hpp"
+#include "repository/build/memo.hpp"
 #include "repository/build/planner.hpp"
 #include "repository/build/runner.hpp"
 #include "text/strings.hpp"
@@ -92,6 +95,15 @@ Result finished(Result result, const Value& application) {
   return result;
 }
 
+/// Whether a value file or a file parameter may lie outside the source's repository.
+bool names_other_places(const Value& helm) {
+  const auto is_elsewhere = [](const Value& file) {
+    return (file.is_map() ? file["path"] : file).text().find_first_of("$:") != std::string_view::npos;
+  };
+  return std::ranges::any_of(helm["valueFiles"].items(), is_elsewhere) ||
+         std::ranges::any_of(helm["fileParameters"].items(), is_elsewhere);
+}
+
 /// The settings under which a person's own build may do all that is safe.
 const manifests::Settings& local_settings() {
   static const manifests::Settings settings = [] {
@@ -107,12 +119,30 @@ const manifests::Settings& local_settings() {
 }  // namespace
 
 struct Builder::State {
-  State(Repositories& repositories, Charts& charts, Settings given)
-      : settings(std::move(given)),
+  State(Repositories& its_repositories, Charts& charts, Settings given)
+      : repositories(its_repositories),
+        settings(std::move(given)),
         capabilities{settings.kube_version, settings.api_versions},
         planner(repositories, &charts),
         reach_planner(repositories, nullptr),
-        runner(settings.cache, settings.timeout, settings.print_note) {}
+        runner(std::make_shared<Runner>(settings.cache, settings.timeout, settings.print_note)) {}
+
+  /// Why the repository is out of reach, if the Application reads nothing else. Thousands may name the same,
+  /// and none of them needs a plan.
+  std::optional<std::string> why_absent(const Value& spec) {
+    const auto& source = spec["source"];
+    const auto url = source["repoURL"].text();
+    if (spec.find("sources") || spec.find("sourceHydrator") || source.find("chart") ||
+        names_other_places(source["helm"]) || url.empty() || url.starts_with("oci://"))
+      return std::nullopt;
+    const std::pair<std::string, std::string> key(url, source["targetRevision"].text());
+    return absences.get(key, [&]() -> std::optional<std::string> {
+      const auto answer = repositories.source(key.first, key.second);
+      const auto* unavailable = std::get_if<render::Unavailable>(&answer);
+      if (!unavailable) return std::nullopt;
+      return text::printable(redact::Redactor(Value::map({{"repoURL", url}})).text(unavailable->reason));
+    });
+  }
 
   /// Calls `visit` with each source that gives resources, and its index. Throws Error if the spec is invalid.
   template <typename Visit>
@@ -158,7 +188,7 @@ struct Builder::State {
       if (!fails && !plan.arguments.empty()) {
         if (!settings.runs_tools)
           throw Error(Problem::Kind::missing_tool, "it is not built, because of --no-build");
-        collector.add_output(runner.run(plan, collector.request.settings, cache));
+        collector.add_output(runner->run(plan, collector.request.settings, cache));
       }
     } catch (const Error& error) {
       resources.resize(earlier);
@@ -173,6 +203,10 @@ struct Builder::State {
   Result build(const model::Object& application, const model::Installation& argo, Runner::Cache cache) {
     Result result;
     try {
+      if (auto reason = why_absent(application.spec())) {
+        const auto field = manifests::sources_of(application).front().field / "repoURL";
+        return {.problems = {{Problem::Kind::not_in_input, *std::move(reason), field}}};
+      }
       for_each_source(application, argo, [&](Request& request, std::size_t index) {
         const auto plan = planner.plan(request);
         carry_out({request, plan, index, true, result}, cache);
@@ -183,17 +217,23 @@ struct Builder::State {
     return finished(std::move(result), application.root());
   }
 
+  Repositories& repositories;
   Settings settings;
   manifests::Capabilities capabilities;
   Planner planner;
   Planner reach_planner;
-  Runner runner;
+  std::shared_ptr<Runner> runner;
+  Memo<std::pair<std::string, std::string>, std::optional<std::string>> absences;
 };
 
 Builder::Builder(Repositories& repositories, Charts& charts, Settings settings)
     : state_(std::make_unique<State>(repositories, charts, std::move(settings))) {}
 
 Builder::~Builder() = default;
+
+void Builder::share_tools_with(const Builder& other) {
+  state_->runner = other.state_->runner;
+}
 
 Result Builder::build(const model::Object& application, const model::Installation& argo) {
   return state_->build(application, argo, Runner::Cache::use);
@@ -204,6 +244,8 @@ Result Builder::rebuild(const model::Object& application, const model::Installat
 }
 
 Reach Builder::reach(const model::Object& application, const model::Installation& argo) {
+  // Its spec, which is compared anyway, says all that is known of it.
+  if (state_->why_absent(application.spec())) return {.digest = "absent"};
   Inputs all;
   try {
     state_->for_each_source(application, argo, [&](Request& request, std::size_t /*index*/) {

@@ -45,6 +45,9 @@ class Builder {
   Builder(Repositories& repositories, Charts& charts, Settings settings);
   ~Builder();
 
+  /// So that a build which both need at once runs once. Call it before the first build.
+  void share_tools_with(const Builder& other);
+
   /// The Application may hold anything. Its project and its destination's cluster are not checked.
   manifests::Result build(const model::Object& application, const model::Installation& argo);
   /// Runs the tools again, whatever the cache holds, and leaves the cache as it is. What differs from `build`

@@ -113,7 +113,8 @@ class ApplicationChanges::Comparer {
       const std::string_view what = fails                         ? "it fails to build"
                                     : manifests.resources.empty() ? "not built"
                                                                   : "built only in part";
-      change_.notes.push_back(fmt::format("{}{}: {}", what, when, problem.message));
+      auto note = fmt::format("{}{}: {}", what, when, problem.message);
+      if (!text::is_one_of(note, change_.notes)) change_.notes.push_back(std::move(note));
     }
   }
 
@@ -144,13 +145,12 @@ class ApplicationChanges::Comparer {
         live_ || (lack_the_same(earlier, later) && (has_resources(earlier) || has_resources(later)));
     if (is_comparable) compare_resources();
     note_move();
-    change_.fails = later.outcome() == Outcome::failed;
+    change_.fails = later.outcome() == Outcome::failed && earlier.outcome() != Outcome::failed;
     const bool differs = !transition_.fields.empty() || transition_.loss || !transition_.event.empty() ||
-                         change_.moves || (change_.resources && !change_.resources->empty()) ||
-                         (change_.fails && earlier.outcome() != Outcome::failed);
+                         change_.moves || (change_.resources && !change_.resources->empty()) || change_.fails;
     if (is_whole) return differs;
 
-    note_problems(later);
+    note_problems(later, later.outcome() == Outcome::failed && !change_.fails ? ", as it did before" : "");
     if (later.outcome() == Outcome::rendered) note_problems(earlier, " before the change");
     if (!build_alike(*before_.object, *after_.object)) return differs;
     if (live_ && earlier.outcome() == Outcome::unknown) {

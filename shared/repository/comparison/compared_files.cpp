@@ -12,6 +12,7 @@
 #include <fmt/format.h>
 
 #include "files/io.hpp"
+#include "files/parsed_texts.hpp"
 #include "repository/file_view.hpp"
 #include "text/unicode.hpp"
 
@@ -103,10 +104,11 @@ bool is_file(const FileView& view, const FileView::Entry& entry) {
 /// The kustomizations and charts around a directory.
 std::vector<fs::path> descriptions_above(const FileView& view, const std::string& directory) {
   std::vector<fs::path> found;
+  if (directory.empty()) return found;
   for (const auto& entry : view.entries()) {
     const fs::path file = entry.path;
     if (files::describes_folder(file) && directory.starts_with(fs::path(file).remove_filename().native()) &&
-        !directory.empty() && is_file(view, entry)) {
+        is_file(view, entry)) {
       found.push_back(file);
     }
   }
@@ -114,26 +116,31 @@ std::vector<fs::path> descriptions_above(const FileView& view, const std::string
 }
 
 files::Manifests load(const Side& side, const std::string& inside, const fs::path& shown,
-                      std::string_view fallback_namespace) {
+                      std::string_view fallback_namespace, files::ParsedTexts& parsed) {
   if (!inside.empty() && side.view->find(inside)->kind == Kind::file)
     return files::parse_leniently(read(side, inside, shown), fallback_namespace);
-  const auto shown_name = [&](const fs::path& file) { return shown / file.lexically_relative(inside); };
+  const auto shown_name = [&](const fs::path& file) {
+    return shown / (inside.empty() ? file : file.lexically_relative(inside));
+  };
   files::Tree tree{.read = [&](const fs::path& file) { return read(side, file.string(), shown_name(file)); },
                    .above = descriptions_above(*side.view, inside)};
   for (const auto& entry : side.view->below(inside)) {
     if (is_file(*side.view, entry)) tree.files.emplace_back(entry.path);
   }
-  auto loaded = files::parse_tree(tree, fallback_namespace);
+  auto loaded = files::parse_tree(tree, fallback_namespace, parsed);
   for (auto& file : loaded.skipped) file.name = shown_name(file.name).string();
   return loaded;
 }
 
 Sides open_sides(const fs::path& directory, const BaseRevision& revision, git::Network network,
-                 std::set<std::string>& notes) {
+                 ComparedFiles& compared) {
   const auto checkout = git::Repository::open(directory, network);
   const auto base = base_commit(*checkout, revision);
-  if (!base.note.empty()) notes.insert(base.note);
-  return {{FileView::of_commit(checkout, base.hash), base.name}, {FileView::of_working_tree(checkout)}};
+  if (!base.note.empty()) compared.notes.insert(base.note);
+  const auto now = FileView::of_working_tree(checkout);
+  const auto then = FileView::of_commit(checkout, base.hash, now);
+  compared.checkouts.push_back({checkout, then, now});
+  return {{then, base.name}, {now}};
 }
 
 }  // namespace
@@ -141,6 +148,7 @@ Sides open_sides(const fs::path& directory, const BaseRevision& revision, git::N
 ComparedFiles load_compared_files(std::span<const std::string> paths, const BaseRevision& revision,
                                   git::Network network, std::string_view fallback_namespace) {
   ComparedFiles compared;
+  files::ParsedTexts parsed;
   std::map<fs::path, Sides> checkouts;
   std::vector<files::Manifests> earlier;
   std::vector<files::Manifests> later;
@@ -148,7 +156,7 @@ ComparedFiles load_compared_files(std::span<const std::string> paths, const Base
     const auto place = place_of(path);
     try {
       if (!checkouts.contains(place.checkout))
-        checkouts.emplace(place.checkout, open_sides(place.checkout, revision, network, compared.notes));
+        checkouts.emplace(place.checkout, open_sides(place.checkout, revision, network, compared));
     } catch (const git::Error& error) {
       throw files::InputError(
           path, fmt::format("cannot compare with {}: {}", text::quote(revision.name), error.what()));
@@ -158,11 +166,11 @@ ComparedFiles load_compared_files(std::span<const std::string> paths, const Base
     const auto now = resolve(after, place.inside);
     if (then) {
       expect_submodules(before, *then, after);
-      earlier.push_back(load(before, *then, path, fallback_namespace));
+      earlier.push_back(load(before, *then, path, fallback_namespace, parsed));
     }
     if (now) {
       expect_submodules(after, *now, before);
-      later.push_back(load(after, *now, path, fallback_namespace));
+      later.push_back(load(after, *now, path, fallback_namespace, parsed));
     } else if (fs::exists(path) && !then) {
       // Git ignores the path, but the user named it.
       later.push_back(files::load_manifests({&path, 1}, fallback_namespace));

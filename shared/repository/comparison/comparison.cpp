@@ -8,11 +8,13 @@
 
 #include "diff/summary.hpp"
 #include "files/parallel.hpp"
+#include "repository/append.hpp"
 #include "repository/comparison/application_changes.hpp"
 #include "repository/comparison/blocks.hpp"
 #include "repository/comparison/broken_sides.hpp"
 #include "repository/comparison/builds.hpp"
 #include "repository/comparison/changed_files.hpp"
+#include "repository/comparison/hidden_applications.hpp"
 #include "repository/comparison/live.hpp"
 #include "repository/comparison/root_changes.hpp"
 #include "repository/comparison/unknown_sets.hpp"
@@ -79,9 +81,9 @@ class Reporter {
     add_those_that_may_mean_the_checkout();
     add_sets(guard.blocked_sets);
     add_changed_defaults();
-    std::ranges::move(transitions_.remarks, std::back_inserter(report_.remarks));
-    if (!settings_.cluster)
-      std::ranges::move(remarks_on_entry_points(before_, after_), std::back_inserter(report_.remarks));
+    append(report_.remarks, std::move(transitions_.remarks));
+    if (!settings_.cluster) append(report_.remarks, remarks_on_entry_points(before_, after_));
+    append(report_.remarks, remarks_on_hidden_applications(before_, after_, reach_));
     const bool may_hide_change = broken.add_omissions(report_);
     diff::summarize(report_, add_limits() || may_hide_change);
     return std::move(report_);
@@ -186,12 +188,17 @@ class Reporter {
 diff::Report compare(ComparedInput before, ComparedInput after, const ComparisonSettings& settings) {
   Side earlier{before.expander, std::move(before.paths)};
   Side later{after.expander, std::move(after.paths)};
-  expand(earlier, std::move(before.files), settings);
-  const auto earlier_files = earlier.expansion.files;
+  files::Manifests earlier_files;
   if (settings.cluster) {
+    expand(earlier, std::move(before.files), settings);
+    earlier_files = earlier.expansion.files;
     expand_over_cluster(earlier, later, std::move(after.files), settings);
   } else {
-    expand(later, std::move(after.files), settings);
+    const auto expand_side = [&](std::size_t index) {
+      expand(index == 0 ? earlier : later, std::move((index == 0 ? before : after).files), settings);
+    };
+    files::for_each_in_parallel(2, expand_side, 1);
+    earlier_files = earlier.expansion.files;
   }
   const BrokenSides broken(earlier_files, later.expansion.files);
   broken.expect_comparable();

@@ -166,6 +166,23 @@ std::vector<std::string> PossibleReach::changes_in(const diff::SourcePatterns& p
   return {};
 }
 
+std::set<std::string> PossibleReach::all_changes_in(const diff::SourcePatterns& patterns) {
+  std::set<std::string> files;
+  const auto add = [&](const Found& found) { files.insert(found.changed.begin(), found.changed.end()); };
+  for (const auto& pattern : patterns) {
+    const auto views = views_of(pattern);
+    if (!views.first || !views.second || !differ(views)) continue;
+    if (pattern.kind == Kind::file || pattern.kind == Kind::directory_names) {
+      add(search(views, pattern.kind, pattern.path));
+      continue;
+    }
+    auto folders = matches(*views.first, pattern.path, true);
+    folders.merge(matches(*views.second, pattern.path, true));
+    for (const auto& folder : folders) add(compare_folder(views, pattern.kind, folder));
+  }
+  return files;
+}
+
 PossibleReach::Views PossibleReach::views_of(const diff::SourcePattern& pattern) {
   const auto view_on = [&](const Side& side) {
     if (has_wildcard(pattern.url)) return side.own_repository();

@@ -23,8 +23,11 @@ class PossibleReach {
   /// Some of the changed files, as the user would open them. Empty if there is none.
   std::vector<std::string> changes_in(const diff::SourcePatterns& patterns);
 
-  /// The same for sources whose repository is not in the input, but looks like the checkout, as it does in a
-  /// fork or after a rename.
+  /// Every changed file, but without the sources that a chart's own Applications name.
+  std::set<std::string> all_changes_in(const diff::SourcePatterns& patterns);
+
+  /// As `changes_in`, for sources whose repository is not in the input, but looks like the checkout, as it
+  /// does in a fork or after a rename.
   std::vector<std::string> changes_behind_doubted_urls(const model::Object& application);
 
  private:

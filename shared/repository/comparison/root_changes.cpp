@@ -9,6 +9,7 @@
 #include "diff/shown.hpp"
 #include "diff/update.hpp"
 #include "repository/comparison/changed_files.hpp"
+#include "text/strings.hpp"
 
 namespace appset::repository {
 namespace {
@@ -54,7 +55,9 @@ std::optional<Remark> remark_on(const EntryPoint* earlier, const EntryPoint* lat
     remark.kind = Remark::Kind::failure;
     remark.text = "it fails to build, so it cannot be applied";
   }
-  for (const auto& problem : faulty->manifests->problems) remark.details.push_back(problem.message);
+  for (const auto& problem : faulty->manifests->problems) {
+    if (!text::is_one_of(problem.message, remark.details)) remark.details.push_back(problem.message);
+  }
   return remark;
 }
 

@@ -7,7 +7,10 @@
 
 #include <re2/re2.h>
 
+#include "document/write.hpp"
 #include "files/manifests.hpp"
+#include "manifests/kustomization.hpp"
+#include "model/application_view.hpp"
 #include "model/keys.hpp"
 #include "model/secret.hpp"
 #include "model/secret_source.hpp"
@@ -19,9 +22,14 @@ namespace {
 
 using model::Role;
 
-bool may_be_rendered(const std::filesystem::path& file) {
-  return text::is_one_of(file.extension().native(), {".yaml", ".yml", ".json", ".tpl"}) ||
-         files::describes_folder(file);
+bool is_jsonnet(std::string_view path) {
+  return path.ends_with(".jsonnet") || path.ends_with(".libsonnet");
+}
+
+/// Values from which a chart that may be out of reach makes Applications.
+bool are_values_with_source(std::string_view text) {
+  static const RE2 manifest(R"((?m)^apiVersion:)");
+  return has_source_url(text) && (!RE2::PartialMatch(text, manifest) || text::contains(text, "helmCharts:"));
 }
 
 /// A patch has only the fields that it changes.
@@ -56,11 +64,33 @@ bool has_placeholders(const model::Object& object) {
   });
 }
 
+bool may_be_rendered(std::string_view path) {
+  const auto name = manifests::base_name(path);
+  return name.ends_with(".yaml") || name.ends_with(".yml") || name.ends_with(".json") ||
+         name.ends_with(".tpl") || is_jsonnet(name) || text::is_one_of(name, manifests::kustomization_names);
+}
+
+bool has_source_url(std::string_view text) {
+  static const RE2 key(R"(repo(URL|Url)["']?\s*:)");
+  return text::contains(text, "repoU") && RE2::PartialMatch(text, key);
+}
+
+std::string options_of(const model::Object& application) {
+  std::string options;
+  for (const auto& source : model::ApplicationView(application.spec()).sources()) {
+    for (const auto* tool : {"helm", "directory", "plugin"}) {
+      if (const auto* block = source.value.find(tool)) options += document::to_yaml(*block);
+    }
+  }
+  return options;
+}
+
 Mention mention_in(std::string_view text) {
   static const RE2 set_or_application(R"(\bkind["']?\s*:\s*["']?Application(Set)?\b)");
   static const RE2 community_chart(R"(\bname:\s*["']?(argo-cd|argocd-apps)["']?[\s,}])");
   static const RE2 other(R"(\bkind["']?\s*:\s*["']?AppProject\b|argocd\.argoproj\.io/secret-type)"
                          R"(|\bname["']?\s*:\s*["']?argocd-(cm|cmd-params-cm)\b)");
+  if (are_values_with_source(text)) return Mention::sets_or_applications;
   if (!text::contains(text, "argo")) return Mention::nothing;
   if (RE2::PartialMatch(text, set_or_application) || RE2::PartialMatch(text, community_chart))
     return Mention::sets_or_applications;
@@ -88,7 +118,7 @@ Mention ArgoFiles::in(const Reach& reach) {
 std::vector<model::ObjectPtr> ArgoFiles::written_in(const Reach& reach, std::string_view fallback_namespace) {
   std::vector<model::ObjectPtr> written;
   for (const auto& [repository, path] : reach.files) {
-    if (in(repository, path) == Mention::nothing) continue;
+    if (in(repository, path) == Mention::nothing || is_jsonnet(path)) continue;
     const auto source =
         std::make_shared<document::Source>(repository->name_of(path), text_of(*repository, path));
     if (text::contains(path, "templates/") && text::contains(source->text(), "{{")) continue;

@@ -20,6 +20,15 @@ bool is_argo_object(const model::Object& object);
 /// Whether it is a cluster Secret whose name or server a plugin has yet to fill in.
 bool has_placeholders(const model::Object& object);
 
+/// Whether a file of this name may be a manifest, a template, values or Jsonnet.
+bool may_be_rendered(std::string_view path);
+
+/// Whether a text has a key that gives the URL of a source.
+bool has_source_url(std::string_view text);
+
+/// What an Application's sources pass to helm, to Jsonnet or to a plugin, as YAML.
+std::string options_of(const model::Object& application);
+
 /// What a manifest, a template or a value file may give, going by its text. Each includes the one before.
 enum class Mention { nothing, argo_objects, sets_or_applications };
 

@@ -32,9 +32,14 @@ bool is_in(const std::string& path, const std::string& folder) {
 struct Directory {
   fs::path given;
   Place place;
+  std::string prefix = given / "";
 
   /// Where a file that was loaded is in the repository, if it came from here.
   std::optional<std::string> path_of(const std::string& name) const {
+    if (name.starts_with(prefix)) {
+      if (auto path = manifests::joined(place.path, name.substr(prefix.size())); place.repository->find(path))
+        return path;
+    }
     // The earlier side of a comparison names its files REVISION:PATH.
     if (const auto colon = name.find(':'); colon != std::string::npos) {
       if (auto path = name.substr(colon + 1); is_in(path, place.path) && place.repository->find(path))
@@ -89,9 +94,9 @@ class Search {
         argo_files_(argo_files),
         kustomizations_(repository_, argo_files) {
     for (const auto& entry : repository_->below(place.path)) {
-      const fs::path file = entry.path;
-      if (!files::describes_folder(file) || is_excluded(configuration, *repository_, entry.path)) continue;
-      (file.filename() == "Chart.yaml" ? charts_ : kustomized_).insert(parent_of(entry.path));
+      const auto name = manifests::base_name(entry.path);
+      if (!files::describes_folder(name) || is_excluded(configuration, *repository_, entry.path)) continue;
+      (name == "Chart.yaml" ? charts_ : kustomized_).insert(parent_of(entry.path));
     }
     for (const auto& folder : kustomized_) kustomizations_.add(folder);
   }
@@ -132,6 +137,7 @@ class Search {
   using Dependencies = std::multimap<std::string, std::string>;  ///< From a chart to those that use it.
 
   bool is_in_template(const std::string& path) const {
+    if (!text::contains(path, "templates/")) return false;
     for (auto folder = fs::path(path).parent_path(); !folder.empty(); folder = folder.parent_path()) {
       if (folder.filename() == "templates" && charts_.contains(parent_of(folder.native()))) return true;
     }
@@ -162,7 +168,15 @@ class Search {
       return std::ranges::any_of(repository_->below(path_in(folder, "templates")), mentions,
                                  &FileView::Entry::path);
     };
-    return mentions(path_in(chart, "Chart.yaml")) || has_template(chart) ||
+    const auto has_values_for_dependency = [&] {
+      return std::ranges::any_of(repository_->files_in(chart, false),
+                                 [&](const auto* entry) {
+                                   return mentions(entry->path) &&
+                                          !model::is_object(yaml_of(*repository_, entry->path));
+                                 }) &&
+             yaml_of(*repository_, path_in(chart, "Chart.yaml")).find("dependencies") != nullptr;
+    };
+    return mentions(path_in(chart, "Chart.yaml")) || has_template(chart) || has_values_for_dependency() ||
            std::ranges::any_of(
                dependencies, [&](const auto& use) { return use.second == chart && has_template(use.first); });
   }
@@ -263,9 +277,10 @@ std::vector<VersionSign> find_version_signs(const ExpansionInput& input, const E
         sign.file = {directory.place.repository, *path};
     }
   }
-  for (const auto& [given, place] : directories) {
+  for (const auto& directory : directories) {
+    const auto& place = directory.place;
     for (const auto& entry : place.repository->below(place.path)) {
-      if (files::describes_folder(entry.path) &&
+      if (files::describes_folder(manifests::base_name(entry.path)) &&
           !is_excluded(expander.configuration, *place.repository, entry.path))
         std::ranges::move(version_signs_in(Reach::File{place.repository, entry.path}),
                           std::back_inserter(signs));

@@ -60,6 +60,24 @@ bool may_deploy_locally(const model::Object& application, const Installation& in
   return !installation.clusters_are_complete && destination["server"].text().empty();
 }
 
+Mention mention_in(const DeployedApplication& application, ArgoFiles& argo_files) {
+  if (names_community_chart(*application.object) || has_source_url(options_of(*application.object)))
+    return Mention::sets_or_applications;
+  return argo_files.in(application.reach);
+}
+
+bool holds_only_projects(const DeployedApplication& application, ArgoFiles& argo_files,
+                         const std::function<bool(const model::Object&)>& test) {
+  const auto ns = application.object->spec()["destination"]["namespace"].text();
+  return std::ranges::all_of(application.reach.files, [&](const Reach::File& file) {
+    if (argo_files.in(file.repository, file.path) == Mention::nothing) return true;
+    const auto written = argo_files.written_in({{file}, ""}, ns);
+    return !written.empty() && std::ranges::all_of(written, [&](const model::ObjectPtr& each) {
+      return each->role() == model::Role::project && test(*each);
+    });
+  });
+}
+
 std::vector<Deployed> children_of(const DeployedApplication& parent, const model::World& world,
                                   bool takes_given_for_all, ArgoFiles& argo_files) {
   const auto& application = *parent.object;

@@ -13,6 +13,7 @@
 #include "model/application_view.hpp"
 #include "model/kind_meant.hpp"
 #include "model/version_records.hpp"
+#include "repository/append.hpp"
 #include "repository/configuration/chart_values.hpp"
 #include "repository/expansion/argo_objects.hpp"
 #include "repository/expansion/environments.hpp"
@@ -26,10 +27,6 @@ using Objects = std::vector<model::ObjectPtr>;
 
 bool is_community_chart(std::string_view name) {
   return name == "argo-cd" || name == "argocd-apps";
-}
-
-void append(Objects& objects, Objects more) {
-  std::ranges::move(more, std::back_inserter(objects));
 }
 
 void lay_over(Value& values, const Value& more) {

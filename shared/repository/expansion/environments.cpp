@@ -3,12 +3,9 @@
 #include <algorithm>
 #include <filesystem>
 
-#include <fmt/format.h>
-
 #include "files/manifests.hpp"
 #include "model/object.hpp"
 #include "repository/expansion/argo_objects.hpp"
-#include "text/slash_path.hpp"
 #include "text/strings.hpp"
 
 namespace appset::repository {
@@ -62,8 +59,7 @@ std::vector<std::string> environments_of(const FileView& repository, const std::
 }
 
 std::string path_in(std::string_view folder, std::string_view name) {
-  const auto path = text::clean_path(folder.empty() ? std::string(name) : fmt::format("{}/{}", folder, name));
-  return path == "." ? "" : path;
+  return manifests::path_from(folder, name).value_or("..");
 }
 
 }  // namespace appset::repository

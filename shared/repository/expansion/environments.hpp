@@ -11,7 +11,7 @@ namespace appset::repository {
 /// has defaults for or reads, which no template loads as a file.
 std::vector<std::string> environments_of(const FileView& repository, const std::string& chart);
 
-/// `name` in `folder`, which is empty for the root, as a clean path.
+/// As manifests::path_from, but what is above the root becomes `..`, at which no repository has a file.
 std::string path_in(std::string_view folder, std::string_view name);
 
 }  // namespace appset::repository

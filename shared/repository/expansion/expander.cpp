@@ -62,15 +62,15 @@ bool is_configured(const ExpansionInput& input, const Configuration& configurati
 }
 
 Traversal traverse_configured(const Background& background, const ExpansionInput& input,
-                              const Expander& expander, ArgoFiles& argo_files) {
+                              TraversalCache& cache) {
   const auto& configured = background.configured;
-  auto candidates = configured_candidates(configured, input, expander);
+  auto candidates = configured_candidates(configured, input, cache.expander);
   std::vector<const Candidate*> members;
   for (auto& candidate : candidates) {
-    if (candidate.source) build_entry_point(candidate, expander.builder);
+    if (candidate.source) build_entry_point(candidate, cache.expander.builder);
     members.push_back(&candidate);
   }
-  auto traversal = traverse(members, background, expander, argo_files);
+  auto traversal = traverse(members, background, cache);
   traversal.installation.name = configured.name;
   return traversal;
 }
@@ -101,22 +101,22 @@ Expansion Expander::expand(ExpansionInput input, Builds builds) const {
   drop_excluded(input, *this);
   const auto secret_sources = encrypted_secrets(input.files.skipped);
   const auto version_signs = find_version_signs(input, *this);
-  ArgoFiles argo_files;
+  TraversalCache cache(*this);
   std::vector<Traversal> traversals;
   const bool follows_configuration = is_configured(input, configuration);
   if (follows_configuration) {
     for (const auto& configured : configuration.installations) {
       const Background background{configured, input.cluster, false, secret_sources, version_signs};
-      traversals.push_back(traverse_configured(background, input, *this, argo_files));
+      traversals.push_back(traverse_configured(background, input, cache));
     }
   } else {
-    auto candidates = find_candidates(input, *this, argo_files);
+    auto candidates = find_candidates(input, *this, cache.argo_files);
     const bool is_all_named = std::ranges::none_of(
         input.paths, [](const std::string& path) { return std::filesystem::is_directory(path); });
-    const Background background{configuration.common, input.cluster,
-                                input.takes_named_files_for_all && is_all_named, secret_sources,
-                                version_signs};
-    traversals = infer_installations(candidates, background, *this, argo_files);
+    const Background background{
+        configuration.common, input.cluster, input.takes_named_files_for_all && is_all_named,
+        secret_sources,       version_signs, builds == Builds::all};
+    traversals = infer_installations(candidates, background, cache);
   }
 
   Expansion expansion{std::move(input.files)};

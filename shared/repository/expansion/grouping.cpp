@@ -1,9 +1,10 @@
 #include "repository/expansion/grouping.hpp"
 
 #include <algorithm>
-#include <map>
 #include <numeric>
+#include <set>
 
+#include "repository/expansion/key_map.hpp"
 #include "text/strings.hpp"
 
 namespace appset::repository {
@@ -53,22 +54,24 @@ class Groups {
 
  private:
   std::vector<std::set<std::string>> words_;
-  std::map<model::ObjectKey, std::vector<std::size_t>> holders_;
+  KeyMap<std::vector<std::size_t>> holders_;
 };
 
 }  // namespace
 
-std::vector<std::vector<std::size_t>> group_into_installations(std::span<const ExpandedKeys> entry_points) {
-  std::map<model::ObjectKey, int> times_held;
-  for (const auto& entry_point : entry_points) {
+std::vector<std::vector<std::size_t>> group_into_installations(std::span<const ExpandedKeys> all) {
+  KeyMap<int> times_held;
+  for (const auto& entry_point : all) {
     for (const auto& key : entry_point.keys) ++times_held[key];
   }
-  // Those that clash go first, since they show which installations there are.
+  // Only the keys that several have matter. Those that clash go first, since they show which installations
+  // there are.
+  std::vector<ExpandedKeys> entry_points;
   std::vector<int> ranks;
-  for (const auto& entry_point : entry_points) {
-    const bool clashes =
-        std::ranges::any_of(entry_point.keys, [&](auto& key) { return times_held[key] > 1; });
-    ranks.push_back((entry_point.may_be_shared ? 2 : 0) + (clashes ? 0 : 1));
+  for (const auto& [name, keys, may_be_shared] : all) {
+    auto& clashing = entry_points.emplace_back(ExpandedKeys{name, {}, may_be_shared}).keys;
+    std::ranges::copy_if(keys, std::back_inserter(clashing), [&](auto& key) { return times_held[key] > 1; });
+    ranks.push_back((may_be_shared ? 2 : 0) + (clashing.empty() ? 1 : 0));
   }
   std::vector<std::size_t> order(entry_points.size());
   std::iota(order.begin(), order.end(), 0);

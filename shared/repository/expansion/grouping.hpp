@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -13,7 +12,7 @@ namespace appset::repository {
 /// An entry point, expanded on its own.
 struct ExpandedKeys {
   std::string name;
-  std::set<model::ObjectKey> keys;  ///< Of its Argo CD objects.
+  std::vector<model::ObjectKey> keys;  ///< Of its Argo CD objects, each once.
   /// Whether it has only projects, settings and the like, so that it may serve several installations.
   bool may_be_shared = false;
 };

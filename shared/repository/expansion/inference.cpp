@@ -9,76 +9,13 @@
 #include <thread>
 
 #include "files/parallel.hpp"
+#include "repository/append.hpp"
+#include "repository/expansion/build_order.hpp"
+#include "repository/expansion/deployments.hpp"
 #include "repository/expansion/grouping.hpp"
 
 namespace appset::repository {
 namespace {
-
-using Candidates = std::vector<const Candidate*>;
-
-/// Which candidates deploy which.
-class Deployments {
- public:
-  explicit Deployments(std::span<const Candidate> candidates) : candidates_(candidates) {
-    for (const auto& candidate : candidates) {
-      if (!candidate.is_named()) by_file_.emplace(key_of(candidate.file), &candidate);
-    }
-  }
-
-  void add(const Traversal& traversal) {
-    for (const auto& [deployer, file] : traversal.deployed_files) {
-      const auto deployed = by_file_.find(key_of(file));
-      if (deployed != by_file_.end() && deployed->second != deployer)
-        deployers_[deployed->second].insert(deployer);
-    }
-    for (const auto* parent : traversal.with_children) roots_.insert(parent);
-  }
-
-  bool is_deployed(const Candidate& candidate) const { return deployers_.contains(&candidate); }
-
-  /// Those that nothing else deploys, and of each cycle the first.
-  Candidates outermost() const {
-    std::set<const Candidate*> dropped;
-    for (const auto& candidate : candidates_) {
-      if (candidate.is_left_out && !roots_.contains(&candidate)) dropped.insert(&candidate);
-    }
-    for (const auto& candidate : std::views::reverse(candidates_)) {
-      if (has_deployer(candidate, dropped)) dropped.insert(&candidate);
-    }
-    Candidates kept;
-    for (const auto& candidate : candidates_) {
-      if (!dropped.contains(&candidate)) kept.push_back(&candidate);
-    }
-    return kept;
-  }
-
- private:
-  /// A file is the same at every revision: a parent that is pinned to an old one still deploys it.
-  using FileKey = std::pair<std::string, std::string>;
-  static FileKey key_of(const Reach::File& file) {
-    return {file.repository->directory().native(), file.path};
-  }
-
-  bool has_deployer(const Candidate& candidate, const std::set<const Candidate*>& dropped) const {
-    std::set seen{&candidate};
-    for (Candidates ahead{&candidate}; !ahead.empty();) {
-      const auto deployers = deployers_.find(ahead.back());
-      ahead.pop_back();
-      if (deployers == deployers_.end()) continue;
-      for (const auto* deployer : deployers->second) {
-        if (!seen.insert(deployer).second) continue;
-        if (!dropped.contains(deployer)) return true;
-        ahead.push_back(deployer);
-      }
-    }
-    return false;
-  }
-
-  std::span<const Candidate> candidates_;
-  std::map<FileKey, const Candidate*> by_file_;
-  std::map<const Candidate*, std::set<const Candidate*>> deployers_;
-  std::set<const Candidate*> roots_;  ///< Those that lead to a parent of other sets or Applications.
-};
 
 /// The plain files of one folder are one entry point.
 std::vector<Candidates> entry_points_of(const Candidates& candidates) {
@@ -102,11 +39,12 @@ ExpandedKeys keys_of(const Candidates& entry_point, const Installation& installa
   const auto& first = *entry_point.front();
   ExpandedKeys expanded{entry_point.size() == 1 && !first.is_named() ? first.file.path
                                                                      : first.entry_point.path};
-  for (const auto& set : installation.sets) expanded.keys.insert(set.object->key());
-  for (const auto& application : installation.applications) expanded.keys.insert(application.object->key());
+  for (const auto& set : installation.sets) expanded.keys.push_back(set.object->key());
+  for (const auto& application : installation.applications)
+    expanded.keys.push_back(application.object->key());
   expanded.may_be_shared = expanded.keys.empty();
   for (const auto& other : installation.others) {
-    expanded.keys.insert(other.object->key());
+    expanded.keys.push_back(other.object->key());
     if (other.object->role() == model::Role::cluster_secret) expanded.may_be_shared = false;
   }
   return expanded;
@@ -114,20 +52,10 @@ ExpandedKeys keys_of(const Candidates& entry_point, const Installation& installa
 
 class Inference {
  public:
-  Inference(std::vector<Candidate>& candidates, const Background& background, const Expander& expander,
-            ArgoFiles& argo_files)
-      : candidates_(candidates),
-        background_(background),
-        expander_(expander),
-        argo_files_(argo_files),
-        deployments_(candidates) {}
+  Inference(std::vector<Candidate>& candidates, const Background& background, TraversalCache& cache)
+      : candidates_(candidates), background_(background), cache_(cache), deployments_(candidates) {}
 
   std::vector<Traversal> run() {
-    std::vector<Traversal> traversals;
-    if (auto only = as_one_installation()) {
-      traversals.push_back(*std::move(only));
-      return traversals;
-    }
     traverse_candidates();
     std::vector<Candidates> installations;
     // Joining entry points may give a set its clusters, and so show more of them to be deployed.
@@ -136,46 +64,40 @@ class Inference {
       traverse_each(installations);
       earlier = outermost;
     }
+    std::vector<Traversal> traversals;
     traversals.reserve(installations.size());
     for (const auto& members : installations) traversals.push_back(std::move(*traversals_.at(members)));
     return traversals;
   }
 
  private:
-  /// Plain files that neither deploy each other nor clash need no second look at each folder.
-  std::optional<Traversal> as_one_installation() const {
-    const auto is_special = [](const Candidate& each) { return each.source || each.is_left_out; };
-    if (candidates_.empty() || std::ranges::any_of(candidates_, is_special)) return std::nullopt;
-    Candidates all;
-    for (const auto& entry_point : entry_points_of(deployments_.outermost()))
-      all.insert(all.end(), entry_point.begin(), entry_point.end());
-    auto traversal = traverse(all, background_, expander_, argo_files_);
-    const bool is_simple =
-        !traversal.has_clash && !traversal.has_namesakes && traversal.deployed_files.empty();
-    if (!is_simple && all.size() > 1) return std::nullopt;
-    return traversal;
+  Candidate& editable(const Candidate* candidate) const {
+    return candidates_[static_cast<std::size_t>(candidate - candidates_.data())];
   }
 
   /// A few at a time, so that a source which an earlier one deploys needs no build of its own.
   void traverse_candidates() {
     Candidates plain;
-    std::vector<Candidate*> sources;
-    for (auto& candidate : candidates_)
-      candidate.source ? sources.push_back(&candidate) : plain.push_back(&candidate);
+    Candidates sources;
+    for (const auto& candidate : candidates_) (candidate.source ? sources : plain).push_back(&candidate);
     traverse_each(entry_points_of(plain));
 
-    files::for_each_in_parallel(sources.size(), [&](std::size_t index) {
-      sources[index]->entry_point.reach = expander_.builder.reach(*sources[index]->source);
-    });
-    std::ranges::stable_sort(sources, {},
-                             [](const auto* each) { return each->entry_point.reach.files.size(); });
+    std::erase_if(sources, [&](const Candidate* each) { return deployments_.is_deployed(*each); });
+    files::for_each_in_parallel(
+        sources.size(),
+        [&](std::size_t index) {
+          editable(sources[index]).entry_point.reach = cache_.expander.builder.reach(*sources[index]->source);
+        },
+        2);
     const std::size_t batch_size = 2 * std::size_t{std::max(1U, std::thread::hardware_concurrency())};
-    for (auto next = sources.begin(); next != sources.end();) {
-      std::vector<Candidates> batch;
-      for (; next != sources.end() && batch.size() < batch_size; ++next) {
-        if (!deployments_.is_deployed(**next)) batch.push_back({*next});
+    for (const auto& round : in_build_order(sources, cache_.argo_files)) {
+      for (auto next = round.begin(); next != round.end();) {
+        std::vector<Candidates> batch;
+        for (; next != round.end() && batch.size() < batch_size; ++next) {
+          if (!deployments_.is_deployed(**next)) batch.push_back({*next});
+        }
+        traverse_each(batch);
       }
-      traverse_each(batch);
     }
   }
 
@@ -191,13 +113,12 @@ class Inference {
           // Each source is traversed alone before it is in any group, so no two threads build one.
           for (const auto* candidate : group) {
             if (candidate->source && !candidate->entry_point.manifests)
-              build_entry_point(candidates_[static_cast<std::size_t>(candidate - candidates_.data())],
-                                expander_.builder);
+              build_entry_point(editable(candidate), cache_.expander.builder);
           }
-          traversal = traverse(group, background_, expander_, argo_files_);
+          traversal = traverse(group, background_, cache_);
         },
         1);
-    for (const auto& slot : fresh) deployments_.add(*slot->second);
+    for (const auto& slot : fresh) deployments_.add(slot->first, *slot->second);
   }
 
   /// Without the sources that turn out to build no Argo CD object.
@@ -234,9 +155,10 @@ class Inference {
 
   std::vector<Candidates> group(const std::vector<Candidates>& entry_points) {
     traverse_each(entry_points);
-    std::vector<ExpandedKeys> keys;
-    keys.reserve(entry_points.size());
-    for (const auto& each : entry_points) keys.push_back(keys_of(each, traversals_.at(each)->installation));
+    std::vector<ExpandedKeys> keys(entry_points.size());
+    files::for_each_in_parallel(keys.size(), [&](std::size_t index) {
+      keys[index] = keys_of(entry_points[index], traversals_.at(entry_points[index])->installation);
+    });
     std::vector<Candidates> installations;
     for (const auto& members : group_into_installations(keys)) {
       auto& installation = installations.emplace_back();
@@ -248,8 +170,7 @@ class Inference {
 
   std::vector<Candidate>& candidates_;
   const Background& background_;
-  const Expander& expander_;
-  ArgoFiles& argo_files_;
+  TraversalCache& cache_;
   Deployments deployments_;
   std::map<Candidates, std::optional<Traversal>> traversals_;
 };
@@ -257,8 +178,23 @@ class Inference {
 }  // namespace
 
 std::vector<Traversal> infer_installations(std::vector<Candidate>& candidates, const Background& background,
-                                           const Expander& expander, ArgoFiles& argo_files) {
-  return Inference(candidates, background, expander, argo_files).run();
+                                           TraversalCache& cache) {
+  if (!background.cluster || candidates.size() < 2) return Inference(candidates, background, cache).run();
+  // Each traversal copies the cluster, and none reads its many sets and Applications.
+  auto context = background.cluster->copy();
+  auto unread = context.all(model::Role::application);
+  append(unread, context.all(model::Role::application_set));
+  for (const auto& object : unread) context.erase(object->key());
+  auto lighter = background;
+  lighter.cluster = &context;
+  auto traversals = Inference(candidates, lighter, cache).run();
+  for (auto& traversal : traversals) {
+    auto& world = traversal.installation.world;
+    for (const auto& object : unread) {
+      if (!world.find(object->key())) world.put(object);
+    }
+  }
+  return traversals;
 }
 
 void build_entry_point(Candidate& candidate, Builder& builder) {

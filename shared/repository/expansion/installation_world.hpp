@@ -17,6 +17,8 @@ struct Background {
   /// What stands for the Secrets that the input holds only encrypted.
   std::span<const model::ObjectPtr> secret_sources{};
   std::span<const VersionSign> version_signs{};
+  /// Whether the caller goes on to build every Application, so that no build is worth saving.
+  bool builds_all = true;
 };
 
 /// Sets the installation's World, and what is complete in it. Of two objects with one key, the later stays.

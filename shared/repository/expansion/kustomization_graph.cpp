@@ -15,7 +15,7 @@ constexpr int deepest_nesting = 200;
 
 std::string KustomizationGraph::file_in(const std::string& folder) const {
   for (const auto name : manifests::kustomization_names) {
-    if (auto path = path_in(folder, name); repository_->find(path)) return path;
+    if (auto path = manifests::joined(folder, name); repository_->find(path)) return path;
   }
   return {};
 }
@@ -35,11 +35,8 @@ Mention KustomizationGraph::add(const std::string& folder) {
   --depth_;
   const auto home = kustomization["helmGlobals"]["chartHome"].text();
   for (const auto& chart : kustomization["helmCharts"].items()) {
-    const auto local = path_in(path_in(folder, home.empty() ? "charts" : home), chart["name"].text());
-    included_.insert(local);
-    most = std::max(most, argo_files_.in(repository_, file));
-    for (const auto& entry : repository_->below(local))
-      most = std::max(most, argo_files_.in(repository_, entry.path));
+    most = std::max({most, argo_files_.in(repository_, file),
+                     include_chart(folder, path_in(folder, home.empty() ? "charts" : home), chart)});
   }
   // One that does not parse lists nothing, yet must not pass for one that deploys nothing.
   if (!kustomization.is_map()) {
@@ -59,12 +56,26 @@ Mention KustomizationGraph::include(const std::string& path) {
   return std::max(add(*target), argo_files_.in(repository_, *target));
 }
 
-bool KustomizationGraph::surrounds(std::string folder) {
-  while (file_in(folder).empty()) {
-    if (folder.empty()) return false;
-    folder = manifests::parent_of(folder);
-  }
-  return add(folder) == Mention::sets_or_applications;
+Mention KustomizationGraph::include_chart(const std::string& folder, const std::string& home,
+                                          const document::Value& chart) {
+  const auto local = path_in(home, chart["name"].text());
+  included_.insert(local);
+  auto most = Mention::nothing;
+  for (const auto& entry : repository_->below(local))
+    most = std::max(most, argo_files_.in(repository_, entry.path));
+  const auto gives_applications = [&](const document::Value& file) {
+    return argo_files_.in(repository_, path_in(folder, file.text())) == Mention::sets_or_applications;
+  };
+  const bool has_values = gives_applications(chart["valuesFile"]) ||
+                          std::ranges::any_of(chart["additionalValuesFiles"].items(), gives_applications);
+  return has_values ? Mention::sets_or_applications : most;
+}
+
+bool KustomizationGraph::surrounds(const std::string& folder) {
+  if (const auto known = surrounded_.find(folder); known != surrounded_.end()) return known->second;
+  const bool answer = file_in(folder).empty() ? !folder.empty() && surrounds(manifests::parent_of(folder))
+                                              : add(folder) == Mention::sets_or_applications;
+  return surrounded_[folder] = answer;
 }
 
 }  // namespace appset::repository

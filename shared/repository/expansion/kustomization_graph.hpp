@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <unordered_map>
 
 #include "repository/expansion/argo_objects.hpp"
 
@@ -22,15 +23,17 @@ class KustomizationGraph {
   /// Whether a kustomization that was added names this file or folder.
   bool includes(const std::string& path) const { return included_.contains(path); }
   /// Whether the nearest kustomization in or above the folder deploys sets or Applications.
-  bool surrounds(std::string folder);
+  bool surrounds(const std::string& folder);
 
  private:
   Mention include(const std::string& path);
+  Mention include_chart(const std::string& folder, const std::string& home, const document::Value& chart);
 
   FileViewPtr repository_;
   ArgoFiles& argo_files_;
   std::map<std::string, Mention> mentions_;
   std::set<std::string> included_;
+  std::unordered_map<std::string, bool> surrounded_;
   int depth_ = 0;
 };
 

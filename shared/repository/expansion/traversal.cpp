@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <ranges>
+#include <unordered_map>
 
 #include <fmt/format.h>
 
@@ -11,9 +12,8 @@
 #include "model/installation.hpp"
 #include "model/set_view.hpp"
 #include "model/version_records.hpp"
-#include "render/render.hpp"
 #include "repository/expansion/children.hpp"
-#include "repository/expansion/community_charts.hpp"
+#include "repository/expansion/key_map.hpp"
 #include "text/unicode.hpp"
 
 namespace appset::repository {
@@ -40,6 +40,9 @@ struct Pending {
   const Candidate* candidate;
 };
 
+/// The Argo CD objects that an Application deploys. Only a build shows the unknown ones.
+enum class Children { none, known, unknown };
+
 std::string name_of(const Candidate& candidate) {
   if (candidate.source || candidate.is_named()) return candidate.entry_point.name;
   return candidate.file.repository->name_of(candidate.file.path);
@@ -47,8 +50,8 @@ std::string name_of(const Candidate& candidate) {
 
 class Pass {
  public:
-  Pass(const Background& background, const Expander& expander, ArgoFiles& argo_files, Hindsight& hindsight)
-      : background_(background), expander_(expander), argo_files_(argo_files), hindsight_(hindsight) {}
+  Pass(const Background& background, TraversalCache& cache, Hindsight& hindsight)
+      : background_(background), cache_(cache), hindsight_(hindsight) {}
 
   Traversal run(std::span<const Candidate* const> candidates) {
     std::vector<Pending> roots;
@@ -95,7 +98,7 @@ class Pass {
     auto& entry_point = entry_points.back();
     if (!candidate.source && !candidate.is_named()) entry_point.reach.files.push_back(candidate.file);
     if (candidate.source) {
-      for (auto& child : children_of(*candidate.source, entry_point, argo_files_)) {
+      for (auto& child : children_of(*candidate.source, entry_point, cache_.argo_files)) {
         child.entry_point = &entry_point;
         roots.push_back({std::move(child), &candidate});
       }
@@ -113,7 +116,7 @@ class Pass {
 
   /// As `kubectl apply` leaves them. The World still learns of the others.
   std::vector<Pending> last_of_each(const std::vector<Pending>& roots) {
-    std::map<ObjectKey, const Pending*> last;
+    KeyMap<const Pending*> last(roots.size());
     for (const auto& root : roots) last[root.deployed.object->key()] = &root;
     std::vector<Pending> kept;
     for (const auto& root : roots) {
@@ -124,8 +127,6 @@ class Pass {
         continue;
       }
       objects_.push_back({object, root.deployed.completeness});
-      if (is_version_record(*object)) continue;
-      if (winner.deployed.entry_point != root.deployed.entry_point) result_.has_namesakes = true;
       if (winner.candidate != root.candidate && is_set_or_application(*object) &&
           winner.deployed.object->spec() != object->spec())
         result_.has_clash = true;
@@ -136,8 +137,8 @@ class Pass {
   void add_below_its_set(Pending root) {
     const auto& object = *root.deployed.object;
     if (known_.contains(object.key())) return;
-    const auto set =
-        known_.find({"argoproj.io", "ApplicationSet", object.ns(), std::string(object.owning_set())});
+    const ObjectKey owner{"argoproj.io", "ApplicationSet", object.ns(), std::string(object.owning_set())};
+    const auto set = known_.find(owner);
     if (set != known_.end()) root.deployed.parent = set->second;
     add(std::move(root));
   }
@@ -174,7 +175,7 @@ class Pass {
   /// The first of two objects with one key stays.
   void meet(const Deployed& first, const Pending& second) {
     const auto& [later, candidate] = second;
-    if (first.entry_point != later.entry_point) result_.has_namesakes = true;
+
     if (!later.parent || !is_set_or_application(*later.object)) return;
     const auto chain = later.chain();
     const bool is_cycle = std::ranges::count(chain, &first) > 0;
@@ -227,44 +228,43 @@ class Pass {
     auto& sets = installation().sets;
     const auto first = std::exchange(next_set_, sets.size());
     if (first == sets.size()) return;
-    const auto without_projects =
-        installation().projects_are_complete ? model::World() : with_projects_unknown(installation().world);
-    const auto& world = installation().projects_are_complete ? installation().world : without_projects;
-
-    files::for_each_in_parallel(sets.size() - first, [&](std::size_t index) {
+    std::vector<std::shared_ptr<const TraversalCache::Generated>> generated(sets.size() - first);
+    files::for_each_in_parallel(generated.size(), [&](std::size_t index) {
       auto& set = sets[first + index];
-      set.rendered = expander_.render(*set.object, world);
+      generated[index] = cache_.generated_by(set.object, installation());
+      set.rendered = generated[index]->rendered;
       set.may_select_more_clusters =
           model::SetView(*set.object).reads_clusters() &&
-          !shows_every_cluster(background_, model::installation_for(world, set.object->ns()).ns);
+          !shows_every_cluster(background_,
+                               model::installation_for(installation().world, set.object->ns()).ns);
     });
-    for (const auto& set : sets | std::views::drop(first)) {
-      for (const auto& generated : set.rendered.applications) {
-        auto object =
-            std::make_shared<model::Object>(render::as_written(*set.object, generated), set.object->ns());
-        add({{std::move(object), set.entry_point, &set, nullptr, set.completeness}, candidate_of_[&set]},
-            &generated);
-      }
+    for (std::size_t index = 0; index < generated.size(); ++index) {
+      const auto& set = sets[first + index];
+      const auto* application = set.rendered.applications.data();
+      for (const auto& object : generated[index]->objects)
+        add({{object, set.entry_point, &set, nullptr, set.completeness}, candidate_of_[&set]}, application++);
     }
   }
 
   void follow_applications() {
     auto& applications = installation().applications;
     const auto first = std::exchange(next_application_, applications.size());
-    const auto& world = installation().world;
-    std::vector<char> is_parent(applications.size() - first);
-    files::for_each_in_parallel(is_parent.size(), [&](std::size_t index) {
+    std::map<std::string_view, const model::Installation*> instances;
+    for (const auto& application : applications | std::views::drop(first)) {
+      auto& instance = instances[application.object->ns()];
+      if (!instance) instance = &cache_.instance_for(installation().world, application.object->ns());
+    }
+    std::vector<Children> children(applications.size() - first);
+    files::for_each_in_parallel(children.size(), [&](std::size_t index) {
       auto& application = applications[first + index];
-      const auto& object = *application.object;
-      application.reach = expander_.builder.reach(object, model::installation_for(world, object.ns()));
-      is_parent[index] = static_cast<char>(
-          may_deploy_locally(object, installation()) &&
-          (names_community_chart(object) || argo_files_.in(application.reach) != Mention::nothing));
+      application.reach = cache_.reach_of(application.object, *instances.at(application.object->ns()));
+      children[index] = children_expected_of(application);
     });
 
     std::vector<DeployedApplication*> parents;
-    for (std::size_t index = 0; index < is_parent.size(); ++index) {
-      if (is_parent[index] != 0) parents.push_back(&applications[first + index]);
+    for (std::size_t index = 0; index < children.size(); ++index) {
+      if (children[index] == Children::unknown) parents.push_back(&applications[first + index]);
+      if (children[index] == Children::known) add_deployed_files(applications[first + index]);
     }
     parent_count_ += parents.size();
     if (parent_count_ > most_parents) {
@@ -272,17 +272,33 @@ class Pass {
           fmt::format("more than {} Applications deploy others; the rest was not followed", most_parents));
       return;
     }
-    expander_.build(installation(), parents);
+    cache_.build(installation(), parents);
     for (const auto* parent : parents) add_children(*parent);
+  }
+
+  Children children_expected_of(const DeployedApplication& application) const {
+    const auto most = mention_in(application, cache_.argo_files);
+    if (most == Mention::nothing || !may_deploy_locally(*application.object, result_.installation))
+      return Children::none;
+    if (most == Mention::sets_or_applications || background_.builds_all) return Children::unknown;
+    const auto is_known = [&](const model::Object& object) { return known_.contains(object.key()); };
+    return holds_only_projects(application, cache_.argo_files, is_known) ? Children::known
+                                                                         : Children::unknown;
+  }
+
+  void add_deployed_files(const DeployedApplication& parent) {
+    for (const auto& file : parent.reach.files)
+      result_.deployed_files.emplace_back(candidate_of_[&parent], file);
   }
 
   void add_children(const DeployedApplication& parent) {
     if (parent.manifests->outcome() == manifests::Outcome::failed) return;
     const auto* candidate = candidate_of_[&parent];
-    auto children = children_of(parent, installation().world, background_.takes_given_for_all, argo_files_);
+    auto children =
+        children_of(parent, installation().world, background_.takes_given_for_all, cache_.argo_files);
     // What could not be built from here may still be built as an entry point.
     if (children.empty() && parent.manifests->outcome() == manifests::Outcome::unknown) return;
-    for (const auto& file : parent.reach.files) result_.deployed_files.emplace_back(candidate, file);
+    add_deployed_files(parent);
     const auto* outermost = parent.chain().front()->object.get();
     for (auto& child : children) {
       if (is_set_or_application(*child.object) && child.object->key() != outermost->key())
@@ -292,15 +308,14 @@ class Pass {
   }
 
   const Background& background_;
-  const Expander& expander_;
-  ArgoFiles& argo_files_;
+  TraversalCache& cache_;
   Hindsight& hindsight_;
 
   Traversal result_;
   std::shared_ptr<manifests::Result> plain_;  ///< Of the last entry point of plain files.
   std::vector<model::Manifest> objects_;
-  std::map<ObjectKey, const Deployed*> known_;
-  std::map<const Deployed*, const Candidate*> candidate_of_;
+  KeyMap<const Deployed*> known_;
+  std::unordered_map<const Deployed*, const Candidate*> candidate_of_;
   std::size_t objects_at_refill_ = 0;
   std::size_t next_set_ = 0;
   std::size_t next_application_ = 0;
@@ -311,10 +326,10 @@ class Pass {
 };
 
 Traversal until_nothing_is_learnt(std::span<const Candidate* const> candidates, const Background& background,
-                                  const Expander& expander, ArgoFiles& argo_files) {
+                                  TraversalCache& cache) {
   Hindsight hindsight;
   for (int count = 1;; ++count) {
-    Pass pass(background, expander, argo_files, hindsight);
+    Pass pass(background, cache, hindsight);
     auto traversal = pass.run(candidates);
     if (!pass.learnt_something() || count == most_passes) return traversal;
   }
@@ -323,15 +338,15 @@ Traversal until_nothing_is_learnt(std::span<const Candidate* const> candidates, 
 }  // namespace
 
 Traversal traverse(std::span<const Candidate* const> candidates, const Background& background,
-                   const Expander& expander, ArgoFiles& argo_files) {
-  auto traversal = until_nothing_is_learnt(candidates, background, expander, argo_files);
+                   TraversalCache& cache) {
+  auto traversal = until_nothing_is_learnt(candidates, background, cache);
   const auto signs = own_signs(traversal.installation, background.version_signs);
   // One that shows no version of its own goes by all that the repository installs.
   if (signs.size() == background.version_signs.size() || (signs.empty() && !traversal.has_chart_version))
     return traversal;
   auto narrowed = background;
   narrowed.version_signs = signs;
-  return until_nothing_is_learnt(candidates, narrowed, expander, argo_files);
+  return until_nothing_is_learnt(candidates, narrowed, cache);
 }
 
 }  // namespace appset::repository

@@ -8,6 +8,7 @@
 
 #include "repository/expansion/candidates.hpp"
 #include "repository/expansion/installation_world.hpp"
+#include "repository/expansion/traversal_cache.hpp"
 
 namespace appset::repository {
 
@@ -21,8 +22,6 @@ struct Traversal {
   /// Whether two candidates give one name to different objects, in a way that only separate installations
   /// explain.
   bool has_clash = false;
-  /// Whether two entry points lead to objects of one name, alike or not.
-  bool has_namesakes = false;
   /// Whether the chart argo-cd in it shows a version.
   bool has_chart_version = false;
   std::set<std::string> limits_reached;
@@ -31,6 +30,6 @@ struct Traversal {
 /// Follows the candidates, which are built, to every Argo CD object below them. It builds only the
 /// Applications that may deploy more.
 Traversal traverse(std::span<const Candidate* const> candidates, const Background& background,
-                   const Expander& expander, ArgoFiles& argo_files);
+                   TraversalCache& cache);
 
 }  // namespace appset::repository

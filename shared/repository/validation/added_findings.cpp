@@ -11,6 +11,7 @@
 
 #include "document/field_name.hpp"
 #include "document/write.hpp"
+#include "repository/append.hpp"
 #include "repository/validation/broken_documents.hpp"
 #include "repository/validation/build_failures.hpp"
 #include "repository/validation/locator.hpp"
@@ -47,12 +48,10 @@ class Side {
       return application && !item.plain && !item.deployed && !affected.contains(application);
     });
     occurrences = judge.judge(items).occurrences;
-    const auto append = [&](std::vector<Occurrence> more) {
-      std::ranges::move(more, std::back_inserter(occurrences));
-    };
+
     for (const auto& installation : input_.expansion.installations) {
-      append(build_failures_in(installation, policy_, locator_));
-      append(judge.judge_syncs(installation, earlier));
+      append(occurrences, build_failures_in(installation, policy_, locator_));
+      append(occurrences, judge.judge_syncs(installation, earlier));
     }
     for (const auto& broken : input_.expansion.files.broken) {
       if (auto occurrence = occurrence_for(broken, policy_)) occurrences.push_back(*std::move(occurrence));

@@ -8,6 +8,7 @@
 
 #include "model/installation.hpp"
 #include "model/set_view.hpp"
+#include "repository/expansion/installation_world.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
@@ -28,15 +29,14 @@ bool has_file_pattern(const model::Object& set) {
       });
 }
 
-model::World with_new_globbing(const model::World& world, const model::Installation& argo) {
+model::World with_new_globbing(model::World world, const model::Installation& argo) {
   auto root = argo.parameters ? argo.parameters->root()
                               : Value::map({{"apiVersion", "v1"},
                                             {"kind", "ConfigMap"},
                                             {"metadata", Value::map({{"name", "argocd-cmd-params-cm"}})}});
   root.edit("data").set(parameter, "true");
-  auto changed = world.copy();
-  changed.put(std::make_shared<model::Object>(std::move(root), argo.ns));
-  return changed;
+  world.put(std::make_shared<model::Object>(std::move(root), argo.ns));
+  return world;
 }
 
 std::string describe(const render::Result& result) {
@@ -46,13 +46,16 @@ std::string describe(const render::Result& result) {
 
 }  // namespace
 
-std::optional<std::string> doubt_about_globbing(const DeployedSet& set, const model::World& world,
+std::optional<std::string> doubt_about_globbing(const DeployedSet& set, const Installation& installation,
                                                 const Expander::Render& render) {
   const auto& object = *set.object;
   if (!has_file_pattern(object)) return std::nullopt;
+  const auto& world = installation.world;
   const auto argo = installation_for(world, object.ns());
   if (argo.knows_parameter(parameter)) return std::nullopt;
-  const auto other = render(object, with_new_globbing(world, argo));
+  const auto other = render(
+      object, with_new_globbing(
+                  installation.projects_are_complete ? world.copy() : with_projects_unknown(world), argo));
   const auto objects_of = &render::Application::object;
   if (other.failures.empty() == set.rendered.failures.empty() &&
       std::ranges::equal(other.applications, set.rendered.applications, {}, objects_of, objects_of))

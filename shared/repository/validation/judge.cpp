@@ -42,6 +42,17 @@ model::ObjectPtr with_text(const model::Object& built) {
                                          built.ns(), source);
 }
 
+std::set<std::string_view> names_of_children(const Installation& installation) {
+  std::set<std::string_view> names;
+  for (const auto& application : installation.applications) {
+    if (!application.manifests) continue;
+    for (const auto& resource : application.manifests->resources) {
+      if (resource.object->role() == Role::application) names.insert(resource.object->name());
+    }
+  }
+  return names;
+}
+
 bool is_clash(const rules::Finding& finding) {
   return text::is_one_of(finding.rule, {"name-clash", "duplicate-cluster"});
 }
@@ -69,17 +80,17 @@ struct Judge::WorldContext {
     };
   }
 
+  rules::GeneratedNames names;
+  rules::Context context;
+  std::map<model::ObjectKey, const DeployedSet*> sets;
+
+ private:
   const model::World& world_for_sets() const {
     if (context.projects_are_complete) return context.world;
     std::call_once(copied_, [this] { copy_ = with_projects_unknown(context.world); });
     return copy_;
   }
 
-  rules::GeneratedNames names;
-  rules::Context context;
-  std::map<model::ObjectKey, const DeployedSet*> sets;
-
- private:
   mutable std::once_flag copied_;
   mutable model::World copy_;
 };
@@ -118,8 +129,7 @@ const Judge::WorldContext& Judge::context_for(const Inventory::Item& item,
 Judge::Verdict Judge::judge(const Inventory::Item& item) const {
   const auto& provenance = item.provenance;
   auto object = as_applied(item);
-  const auto& own = context_for(item, *object);
-  const auto& context = own.context;
+  const auto& context = context_for(item, *object).context;
   auto verdict = rules::judge(*object, context, item.manifest.completeness);
   if (provenance.is_built() && !verdict.findings.empty()) {
     object = with_text(*object);
@@ -137,7 +147,7 @@ Judge::Verdict Judge::judge(const Inventory::Item& item) const {
   }
   if (item.deployed && object->role() == Role::application_set) {
     const auto& set = static_cast<const DeployedSet&>(*item.deployed);
-    if (auto doubt = doubt_about_globbing(set, own.world_for_sets(), expander_.render))
+    if (auto doubt = doubt_about_globbing(set, *provenance.installation, expander_.render))
       verdict.unchecked.push_back(*std::move(doubt));
   }
   if (verdict.findings.empty()) object = nullptr;
@@ -175,8 +185,14 @@ Judgement Judge::judge(std::span<const Inventory::Item> items) const {
 std::vector<Occurrence> Judge::judge_syncs(const Installation& installation, const Earlier& earlier) const {
   std::vector<const DeployedApplication*> applications;
   std::vector<rules::BuiltApplication> built;
+  const auto children = names_of_children(installation);
   for (const auto& application : installation.applications) {
     if (!application.manifests) continue;
+    // What gives no resource has no sync to judge, though its parent's rules may ask about it.
+    const auto& manifests = *application.manifests;
+    if (manifests.resources.empty() && !manifests.problems.empty() &&
+        !children.contains(application.object->name()))
+      continue;
     applications.push_back(&application);
     const auto* before = earlier ? earlier(application) : nullptr;
     built.push_back({application.object.get(), application.manifests.get(),

@@ -10,7 +10,10 @@ namespace appset::repository {
 PlainFiles::PlainFiles(std::span<const model::Manifest> manifests) : manifests_(manifests) {
   for (std::size_t index = 0; index < manifests.size(); ++index) {
     const auto& source = manifests[index].object->source();
-    if (!source) continue;
+    if (!source) {
+      from_cluster_.emplace(manifests[index].object.get(), index);
+      continue;
+    }
     if (files_.empty() || files_.back().source != source) files_.push_back({source, {}});
     files_.back().manifests.push_back(index);
   }
@@ -48,6 +51,7 @@ const PlainFiles::File* PlainFiles::find(const Reach::File& file) {
 }
 
 std::optional<std::size_t> PlainFiles::index_of(const model::Object& object) {
+  if (const auto live = from_cluster_.find(&object); live != from_cluster_.end()) return live->second;
   const auto* file = object.source() ? find(*object.source()) : nullptr;
   return file ? index_at(*file, object.root().span().begin) : std::nullopt;
 }

@@ -32,7 +32,7 @@ class PlainFiles {
 
   /// Null for a file that gave the input no object.
   const File* find(const Reach::File& file);
-  /// The index of the manifest that was read from the same text as the object.
+  /// The index of the manifest that is the object, or was read from the same text.
   std::optional<std::size_t> index_of(const model::Object& object);
   std::optional<std::size_t> index_at(const File& file, document::Position begin) const;
 
@@ -42,6 +42,7 @@ class PlainFiles {
 
   std::span<const model::Manifest> manifests_;
   std::vector<File> files_;
+  std::unordered_map<const model::Object*, std::size_t> from_cluster_;
   std::unordered_map<const document::Source*, const File*> by_source_;
   std::map<std::pair<const FileView*, std::string>, const File*> by_view_;
   /// Filled on first use, since it asks the file system about each folder.

@@ -10,6 +10,7 @@
 
 #include <fmt/format.h>
 
+#include "repository/append.hpp"
 #include "repository/validation/broken_documents.hpp"
 #include "repository/validation/build_failures.hpp"
 #include "repository/validation/fix_plan.hpp"
@@ -23,16 +24,29 @@ namespace {
 
 using manifests::Outcome;
 
-void append(std::vector<Occurrence>& all, std::vector<Occurrence> more) {
-  std::ranges::move(more, std::back_inserter(all));
-}
-
 // A failed build has its finding, unless an invalid spec or unset values are to blame.
 bool is_unbuilt(const DeployedApplication& application) {
   const auto& result = *application.manifests;
   if (result.outcome() != Outcome::failed) return result.outcome() == Outcome::unknown;
   return result.problems.front().kind == manifests::Problem::Kind::invalid_spec ||
          leaves_values_unset(*application.entry_point);
+}
+
+// A live object has the faults of the file that it was built from, which is where to fix them.
+void drop_live_repeats(std::vector<Occurrence>& occurrences) {
+  const auto is_live = [](const Occurrence& each) {
+    return each.plain && !each.object->source() && !each.finding.source;
+  };
+  if (std::ranges::none_of(occurrences, is_live)) return;
+  const auto fault_of = [](const Occurrence& each) {
+    return std::tuple(each.finding.rule, each.finding.object, each.finding.path.pointer());
+  };
+  std::set<decltype(fault_of(occurrences.front()))> built;
+  for (const auto& each : occurrences) {
+    if (!is_live(each)) built.insert(fault_of(each));
+  }
+  std::erase_if(occurrences,
+                [&](const Occurrence& each) { return is_live(each) && built.contains(fault_of(each)); });
 }
 
 // Broken documents, then the input in its order, then the files that only builds read.
@@ -64,6 +78,7 @@ class Validation {
       if (auto occurrence = occurrence_for(broken, policy_)) occurrences.push_back(*std::move(occurrence));
     }
     drop_explained_failures(occurrences);
+    drop_live_repeats(occurrences);
     std::erase_if(occurrences, [&](const Occurrence& each) { return !selection_.reports(each); });
     report_.unexpanded = drop_if_values_are_unset(occurrences);
     occurrences = merged(std::move(occurrences));
