@@ -89,7 +89,7 @@ def test_an_upgrade_of_a_live_cluster_shows_what_it_deletes_and_what_stops_worki
 
 def test_the_webhook_follows_the_image_until_its_policy_says_otherwise(cluster, instance, start_webhook):
     cluster.apply(controller(instance, "quay.io/argoproj/argocd:v3.3.1"))
-    webhook = start_webhook(policy={})
+    webhook = start_webhook("--kubeconfig", cluster.kubeconfig)
     careful = application("careful", instance)
     careful["spec"]["syncPolicy"] = {"syncOptions": ["Delete=false"]}
 
@@ -128,7 +128,7 @@ def test_the_crds_give_a_range_to_anyone_and_the_webhook_denies_nothing_that_dif
             )
             return done.returncode, done.stderr
 
-        with Webhook(cluster, programs, policy={}) as webhook:
+        with Webhook(cluster, programs, "--kubeconfig", cluster.kubeconfig) as webhook:
             webhook.register()
             assert webhook.logs("following Argo CD")[0]["version"] == "3.4"
             assert create() == (0, "")

@@ -77,8 +77,9 @@ void find_versions(Client& client, model::World& world, std::span<const std::str
     set_versions(world, Evidence::controller, by_image);
     if (needs_schemas)
       set_versions(world, Evidence::served_schema, for_all(version_of_served_schemas(client, stop)));
-  } catch (
-      const Error&) {  // NOLINT(bugprone-empty-catch): `version` and `doctor` say what was taken instead.
+  } catch (const Error&) {
+    // `version` and `doctor` say what was taken instead.
+    return;
   }
 }
 
