@@ -1,7 +1,6 @@
 #include "repository/build/builder.hpp"
 
 #include <algorithm>
-#include <optional>
 #include <utility>
 #include <variant>
 
@@ -127,19 +126,19 @@ struct Builder::State {
         reach_planner(repositories, nullptr),
         runner(std::make_shared<Runner>(settings.cache, settings.timeout, settings.print_note)) {}
 
-  /// Why the repository is out of reach, if the Application reads nothing else. Thousands may name the same,
-  /// and none of them needs a plan.
-  std::optional<std::string> why_absent(const Value& spec) {
+  /// Why the repository is out of reach, if the Application reads nothing else; otherwise empty. Thousands
+  /// may name the same, and none of them needs a plan.
+  std::string why_absent(const Value& spec) {
     const auto& source = spec["source"];
     const auto url = source["repoURL"].text();
     if (spec.find("sources") || spec.find("sourceHydrator") || source.find("chart") ||
         names_other_places(source["helm"]) || url.empty() || url.starts_with("oci://"))
-      return std::nullopt;
+      return {};
     const std::pair<std::string, std::string> key(url, source["targetRevision"].text());
-    return absences.get(key, [&]() -> std::optional<std::string> {
+    return absences.get(key, [&]() -> std::string {
       const auto answer = repositories.source(key.first, key.second);
       const auto* unavailable = std::get_if<render::Unavailable>(&answer);
-      if (!unavailable) return std::nullopt;
+      if (!unavailable) return {};
       return text::printable(redact::Redactor(Value::map({{"repoURL", url}})).text(unavailable->reason));
     });
   }
@@ -203,9 +202,9 @@ struct Builder::State {
   Result build(const model::Object& application, const model::Installation& argo, Runner::Cache cache) {
     Result result;
     try {
-      if (auto reason = why_absent(application.spec())) {
+      if (auto reason = why_absent(application.spec()); !reason.empty()) {
         const auto field = manifests::sources_of(application).front().field / "repoURL";
-        return {.problems = {{Problem::Kind::not_in_input, *std::move(reason), field}}};
+        return {.problems = {{Problem::Kind::not_in_input, std::move(reason), field}}};
       }
       for_each_source(application, argo, [&](Request& request, std::size_t index) {
         const auto plan = planner.plan(request);
@@ -223,7 +222,7 @@ struct Builder::State {
   Planner planner;
   Planner reach_planner;
   std::shared_ptr<Runner> runner;
-  Memo<std::pair<std::string, std::string>, std::optional<std::string>> absences;
+  Memo<std::pair<std::string, std::string>, std::string> absences;
 };
 
 Builder::Builder(Repositories& repositories, Charts& charts, Settings settings)
@@ -245,7 +244,7 @@ Result Builder::rebuild(const model::Object& application, const model::Installat
 
 Reach Builder::reach(const model::Object& application, const model::Installation& argo) {
   // Its spec, which is compared anyway, says all that is known of it.
-  if (state_->why_absent(application.spec())) return {.digest = "absent"};
+  if (!state_->why_absent(application.spec()).empty()) return {.digest = "absent"};
   Inputs all;
   try {
     state_->for_each_source(application, argo, [&](Request& request, std::size_t /*index*/) {
