@@ -113,6 +113,7 @@ class Version final : public Command {
     const auto workspace = expansion_.open(input_, loaded, console);
     const auto expansion = workspace->expand(input_, loaded, repository::Builds::parents);
     std::vector<Followed> followed;
+    followed.reserve(expansion.installations.size());
     for (const auto& each : expansion.installations)
       followed.push_back({expansion.installations.size() > 1 ? each.name : "", versions_in(each.world)});
     if (followed.empty()) console.print_note("the input holds no object of Argo CD's");
