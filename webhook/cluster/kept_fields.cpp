@@ -1,9 +1,13 @@
 #include "webhook/cluster/kept_fields.hpp"
 
+#include <cstddef>
+#include <functional>
 #include <map>
 #include <ranges>
 #include <string>
+#include <vector>
 
+#include "document/write.hpp"
 #include "model/keys.hpp"
 #include "model/status_resources.hpp"
 
@@ -92,6 +96,22 @@ std::map<std::string_view, FieldMask> field_masks_by_kind() {
   return field_masks;
 }
 
+/// Lets a small list or map share its memory with an equal one that came lately.
+void share_with_recent(Value* value) {
+  constexpr std::size_t most_bytes = 512;
+  thread_local std::vector<Value> recent(1024);
+  if (!value) return;
+  const auto json = document::to_json(*value);
+  if (json.size() > most_bytes) return;
+  auto& slot = recent[std::hash<std::string>()(json) % recent.size()];
+  if (slot == *value) {
+    *value = slot;
+  } else {
+    value->share();
+    slot = *value;
+  }
+}
+
 }  // namespace
 
 const FieldMask* needed_fields(std::string_view kind) {
@@ -110,10 +130,13 @@ void drop_unneeded(Value& object) {
   if (kind != "Application") return;
   // Only the watch needed the resourceVersion, and it has read it by now.
   if (metadata.erase("resourceVersion")) metadata.edit_members().shrink_to_fit();
+  // All Applications of a set have the same.
+  for (const auto* field : {"ownerReferences", "finalizers"}) share_with_recent(metadata.find(field));
   model::condense_resources(object);
   auto* status = object.find("status");
   if (!status) return;
   status->edit_members().shrink_to_fit();
+  share_with_recent(status->find("health"));
   // Of a sync that went well, neither its message nor its end is ever read.
   if (auto* sync = status->find("operationState"); sync && (*sync)["phase"].text() == "Succeeded") {
     for (const auto* field : {"message", "finishedAt", "retryCount"}) sync->erase(field);

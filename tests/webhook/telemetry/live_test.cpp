@@ -18,6 +18,20 @@ void keep_needed_fields(document::Value& object) {
   drop_unneeded(object);
 }
 
+TEST(KeptFields, ApplicationsOfOneSetShareTheirOwner) {
+  const auto owners_under = [](const std::string& set) {
+    auto application = read_yaml("{kind: Application, metadata: {ownerReferences: [{name: " + set + "}]}}");
+    keep_needed_fields(application);
+    return application["metadata"]["ownerReferences"];
+  };
+  const auto first = owners_under("shop");
+  EXPECT_EQ(owners_under("shop").items().data(), first.items().data());
+  for (int number = 0; number < 3000; ++number) {
+    const auto set = "set-" + std::to_string(number);
+    ASSERT_EQ(owners_under(set).item(0)["name"].text(), set);
+  }
+}
+
 TEST(KeptFields, AnApplicationLosesItsBulk) {
   auto application = read_yaml(R"(
 kind: Application
