@@ -62,7 +62,8 @@ class Triage : public testing::Test {
     return routes.serve({"POST", path, "application/json", body, true});
   }
   HttpResponse on_worker(const std::string& body, std::size_t bytes) {
-    return routes.serve({"POST", "/validate", "application/json", body, false, false, {.bytes = bytes}});
+    return routes.serve(
+        {"POST", "/validate", "application/json", body, false, false, false, {.bytes = bytes}});
   }
   HttpResponse turned_away(const std::string& body) {
     return routes.serve({"POST", "/validate", "application/json", body, true, true});
