@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <filesystem>
+#include <list>
 #include <optional>
 #include <ostream>
 #include <sstream>
@@ -28,6 +29,13 @@
 
 namespace appset::plugin {
 namespace {
+
+/// Freeing a large input piece by piece would take a twentieth of the command's time.
+template <typename Large>
+void leave_until_exit(Large value) {
+  static auto* const kept = new std::list<Large>();
+  kept->push_back(std::move(value));
+}
 
 void refresh_world(Loaded& loaded) {
   std::vector<model::ObjectPtr> objects;
@@ -92,8 +100,8 @@ class Validate final : public Command {
     const auto judge_input = [&](const Console& notes) {
       const auto workspace = expansion_.open(input_, loaded, notes);
       workspace->expander->repositories.set_unsaved(fixer.contents());
-      const auto expansion = builds ? workspace->expand(input_, loaded, repository::Builds::all)
-                                    : repository::Expansion{.files = {.manifests = loaded.manifests}};
+      auto expansion = builds ? workspace->expand(input_, loaded, repository::Builds::all)
+                              : repository::Expansion{.files = {.manifests = loaded.manifests}};
       // What no installation deploys is judged by the versions of them all.
       for (const auto& record : workspace->configuration.common.versions) loaded.world.put(record);
       for (const auto& installation : expansion.installations)
@@ -101,6 +109,7 @@ class Validate final : public Command {
       auto report =
           repository::validate({expansion, *workspace->expander}, loaded.world, policy, selection, baseline);
       report.unread = loaded.gaps;
+      if (!fix_) leave_until_exit(std::move(expansion));
       return report;
     };
     auto result = judge_input(console);
@@ -125,6 +134,7 @@ class Validate final : public Command {
     if (!new_baseline_.empty()) return write_baseline(console, result);
     print(console, result);
     files::refuse_named_files(loaded.broken);
+    leave_until_exit(std::move(loaded));
     return status_of(result);
   }
 

@@ -34,6 +34,12 @@ std::string_view view(const yaml_char_t* text) {
   return text ? reinterpret_cast<const char*>(text) : "";
 }
 
+// Of the scalars that start with a small letter, only words such as `false` and `null` are no strings.
+bool is_surely_string(std::string_view scalar) {
+  if (scalar.empty() || scalar.front() < 'a' || scalar.front() > 'z') return false;
+  return scalar.size() > std::string_view("false").size() || !text::contains("fnoty", scalar.substr(0, 1));
+}
+
 struct Size {
   std::size_t bytes = 0;
   std::size_t height = 0;
@@ -192,13 +198,18 @@ class Parser {
       restored = YamlInput::restored(written, data.style == YAML_DOUBLE_QUOTED_SCALAR_STYLE);
       written = restored;
     }
+    last_end_ = span.end;
+    ++nodes_;
+    // Half of all scalars are such keys, which need no Value.
+    if (builder_.expects_key() && !data.tag && !data.anchor && is_surely_string(written)) {
+      open_.back().merges_next_value = false;
+      return builder_.key(written, span);
+    }
     const auto tag = view(data.tag);
     auto value = data.tag                                ? resolve_tagged(written, tag, span.begin)
                  : data.style == YAML_PLAIN_SCALAR_STYLE ? resolve_plain(written)
                                                          : Value(written);
     value.set_span(span);
-    last_end_ = span.end;
-    ++nodes_;
     if (builder_.expects_key()) {
       open_.back().merges_next_value =
           written == "<<" && (data.plain_implicit != 0 || tag == "tag:yaml.org,2002:merge");

@@ -114,10 +114,14 @@ std::string bucket_by_name_start(const Object& set) {
 struct Index {
   std::optional<Role> role;  ///< Nothing for every role.
   BucketNames (*buckets_for)(const Object&);
+  bool is_kept = true;
   MultiIndex buckets{};
 
   BucketNames buckets_of(const Object& object) const {
-    return !role || object.role() == role ? buckets_for(object) : BucketNames{};
+    return is_kept && (!role || object.role() == role) ? buckets_for(object) : BucketNames{};
+  }
+  void add(const ObjectPtr& object) {
+    for (const auto& bucket : buckets_of(*object)) buckets.add(bucket, object);
   }
 };
 
@@ -143,9 +147,11 @@ struct World::State {
   std::shared_mutex mutex;
   std::array<MultiIndex, role_count> by_role;
   Index by_owner{Role::application, buckets_by_owner};
-  Index by_destination{Role::application, buckets_by_destination};
-  Index by_data_elsewhere{Role::application, buckets_by_data_elsewhere};
-  Index by_project_named{Role::application, buckets_by_project_named};
+  // Only losses are counted through these three, so in files they are made when first asked for.
+  Index by_destination{Role::application, buckets_by_destination, false};
+  Index by_data_elsewhere{Role::application, buckets_by_data_elsewhere, false};
+  Index by_project_named{Role::application, buckets_by_project_named, false};
+  std::once_flag has_all_indexes;
   Index by_project{Role::other_secret, buckets_by_project};
   Index with_tenants{Role::project, buckets_with_tenants};
   Index by_cluster_tag{Role::application_set, buckets_by_cluster_tag};
@@ -160,6 +166,17 @@ struct World::State {
                       &with_tenants, &by_cluster_tag, &by_instance,       &by_secret_type};
   }
   MultiIndex& buckets(Role role) { return by_role.at(static_cast<std::size_t>(role)); }
+
+  void keep_all_indexes() {
+    std::call_once(has_all_indexes, [this] {
+      const std::unique_lock lock(mutex);
+      const auto applications = buckets(Role::application).objects_under("");
+      for (auto* index : {&by_destination, &by_data_elsewhere, &by_project_named}) {
+        index->is_kept = true;
+        for (const auto& application : applications) index->add(application);
+      }
+    });
+  }
 
   ObjectPtr find(const ObjectKey& key) const {
     for (const auto& of_role : by_role) {
@@ -194,9 +211,7 @@ struct World::State {
 
   void add(const ObjectPtr& object) {
     buckets(object->role()).add(object->ns(), object);
-    for (auto* index : indexes()) {
-      for (const auto& bucket : index->buckets_of(*object)) index->buckets.add(bucket, object);
-    }
+    for (auto* index : indexes()) index->add(object);
     update_childless(*object);
   }
 
@@ -217,6 +232,7 @@ struct World::State {
 
 World::World(Origin origin) : state_(std::make_shared<State>()) {
   state_->origin = origin;
+  if (origin == Origin::cluster) state_->keep_all_indexes();
 }
 
 World::World(std::shared_ptr<State> state, ClusterOverride supposition)
@@ -387,16 +403,19 @@ std::vector<ObjectPtr> World::applications_naming(std::span<const ClusterPtr> cl
       destinations.emplace(local_cluster_name);
     destinations.emplace(text::without_trailing_slashes(cluster->server));
   }
+  state_->keep_all_indexes();
   const std::shared_lock lock(state_->mutex);
   return objects_across(state_->by_destination.buckets, destinations);
 }
 
 std::vector<ObjectPtr> World::applications_on(std::string_view cluster, std::size_t most) const {
+  state_->keep_all_indexes();
   const std::shared_lock lock(state_->mutex);
   return state_->by_destination.buckets.objects_under(across(cluster), most);
 }
 
 std::vector<ObjectPtr> World::applications_deploying_to(std::string_view cluster, std::string_view ns) const {
+  state_->keep_all_indexes();
   const std::shared_lock lock(state_->mutex);
   const auto place = across(cluster, across(ns));
   auto applications = state_->by_destination.buckets.objects_under(place);
@@ -405,6 +424,7 @@ std::vector<ObjectPtr> World::applications_deploying_to(std::string_view cluster
 }
 
 std::vector<ObjectPtr> World::applications_of_project(std::string_view project) const {
+  state_->keep_all_indexes();
   const std::shared_lock lock(state_->mutex);
   return state_->by_project_named.buckets.objects_under(across(project));
 }
