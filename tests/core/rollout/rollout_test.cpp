@@ -206,7 +206,7 @@ TEST(Rollout, WarnsOfAFalseCompletionAndOfAStepThatIsAhead) {
   };
   EXPECT_THAT(behind.assess().warnings, Contains(HasSubstr("says that the rollout has completed")));
   EXPECT_THAT(Shop(behind).app("prod", deployed("r2")).assess().warnings,
-              Contains(HasSubstr("step 2 is ahead of step 1: the turn of prod")));
+              Contains(HasSubstr("step 2 is ahead of step 1: the set started prod too early")));
   EXPECT_THAT(Shop(behind).app("prod", deployed("r1")).assess().warnings, Not(Contains(HasSubstr("ahead"))));
 }
 
