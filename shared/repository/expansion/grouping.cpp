@@ -59,27 +59,27 @@ class Groups {
 
 }  // namespace
 
-std::vector<std::vector<std::size_t>> group_into_installations(std::span<const ExpandedKeys> all) {
+std::vector<std::vector<std::size_t>> group_into_installations(std::span<const ExpandedKeys> entry_points) {
   KeyMap<int> times_held;
-  for (const auto& entry_point : all) {
+  for (const auto& entry_point : entry_points) {
     for (const auto& key : entry_point.keys) ++times_held[key];
   }
   // Only the keys that several have matter. Those that clash go first, since they show which installations
   // there are.
-  std::vector<ExpandedKeys> entry_points;
+  std::vector<ExpandedKeys> reduced;
   std::vector<int> ranks;
-  for (const auto& [name, keys, may_be_shared] : all) {
-    auto& clashing = entry_points.emplace_back(ExpandedKeys{name, {}, may_be_shared}).keys;
+  for (const auto& [name, keys, may_be_shared] : entry_points) {
+    auto& clashing = reduced.emplace_back(ExpandedKeys{name, {}, may_be_shared}).keys;
     std::ranges::copy_if(keys, std::back_inserter(clashing), [&](auto& key) { return times_held[key] > 1; });
     ranks.push_back((may_be_shared ? 2 : 0) + (clashing.empty() ? 1 : 0));
   }
-  std::vector<std::size_t> order(entry_points.size());
+  std::vector<std::size_t> order(reduced.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](std::size_t index) { return ranks[index]; });
 
   Groups groups;
   for (const auto index : order) {
-    const auto& entry_point = entry_points[index];
+    const auto& entry_point = reduced[index];
     auto nearest = groups.nearest_to(entry_point);
     const bool is_ambiguous = nearest.size() > 1 && !entry_point.may_be_shared;
     if (nearest.empty() || is_ambiguous) nearest = {groups.open()};
