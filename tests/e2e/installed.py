@@ -24,7 +24,9 @@ def helm_install(node, flags="", namespace="appset-guard", release="appset-guard
 
 
 def apply(node, folder):
-    assert node.shell(f"kubectl apply -k {folder}").stderr == ""
+    warnings = node.shell(f"kubectl apply -k {folder}").stderr.splitlines()
+    # The Namespace outlives each test, and an earlier one may have made it without `kubectl apply`.
+    assert [line for line in warnings if "resource namespaces/appset-guard is missing" not in line] == []
     node.settle()
 
 

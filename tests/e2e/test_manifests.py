@@ -113,4 +113,6 @@ def test_validate_lists_the_kinds_that_the_webhook_is_registered_for():
 
     entries = {entry["name"]: entry for item in base_manifests() for entry in item.get("webhooks", [])}
     rules = entries["resources.validate.appset-guard.io"]["rules"]
-    assert listed == {pair for rule in rules for pair in product(rule["apiGroups"], rule["resources"])}
+    registered = {pair for rule in rules for pair in product(rule["apiGroups"], rule["resources"])}
+    # GKE Autopilot lets no webhook name PersistentVolumes.
+    assert listed == registered | {("", "persistentvolumes")}

@@ -29,7 +29,7 @@ struct Kinds {
   std::string_view plurals;
 };
 
-// The kinds that the webhook is registered for in manifests/chart/files/webhooks/validating.yaml.
+// PersistentVolumes, and the kinds in manifests/chart/files/webhooks/validating.yaml.
 constexpr Kinds other_kinds[] = {
     {"",
      "configmaps limitranges namespaces persistentvolumeclaims persistentvolumes resourcequotas "
