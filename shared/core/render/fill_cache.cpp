@@ -6,16 +6,18 @@ namespace appset::render {
 namespace {
 
 constexpr std::size_t most_entries = 256;
-// A part that differs in so many rows probably differs in all, as a name does.
+// A part that differs in so many rows may differ in all, as a name does. Or it repeats after longer, so it is
+// still looked for now and then.
 constexpr std::size_t most_misses_in_a_row = 24;
+constexpr std::size_t rows_between_tries = 17;
 constexpr std::size_t absent = UCHAR_MAX;
 
 }  // namespace
 
 // False if the row is not worth looking for. Each parameter's text follows its size, which fits a byte.
 bool FillCache::make_key(const Row& row) {
-  if (misses_in_a_row_ >= most_misses_in_a_row || row.type() != Row::Type::map || row.is_unknown())
-    return false;
+  if (misses_in_a_row_ >= most_misses_in_a_row && ++misses_in_a_row_ % rows_between_tries != 0) return false;
+  if (row.type() != Row::Type::map || row.is_unknown()) return false;
   key_.clear();
   for (const auto name : parameters_) {
     const auto* value = row.find(name);
@@ -45,7 +47,8 @@ const document::Value* FillCache::find() {
 }
 
 void FillCache::keep(document::Value& value, const Meter::Reading& before) {
-  if (entries_.size() == most_entries) return;
+  // Rows that agree often follow each other, so the newest results matter most.
+  if (entries_.size() == most_entries) entries_.clear();
   value.share();
   const auto after = context_.meter.reading();
   entries_.try_emplace(key_, value, after.steps - before.steps, after.output_bytes - before.output_bytes);
