@@ -9,8 +9,8 @@
 #include "certs/trust.hpp"
 #include "document/value.hpp"
 
-// Reads and writes the CAs in the Secret and in the webhook configurations. docs/certificates.md gives the
-// Secret's format.
+// Reads and writes the CAs in the Secret and in the webhook configurations. docs/reference/certificates.md
+// gives the Secret's format.
 namespace appset::certs {
 
 /// A user puts this annotation on the Secret, with any value, to ask for a new CA.

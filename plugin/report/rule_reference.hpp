@@ -9,7 +9,7 @@ namespace appset::plugin {
 /// A rule's explanation, remedy and examples, in Markdown.
 std::string markdown_of(const rules::Rule& rule);
 
-/// docs/rules.md, from the table of rules.
+/// docs/reference/rules.md, from the table of rules.
 std::string rule_reference();
 
 }  // namespace appset::plugin

@@ -12,7 +12,7 @@ namespace {
 
 using model::Role;
 
-// docs/limits.md states these for users. Any body of the first size can be read within the second.
+// docs/reference/limits.md states these for users. Any body of the first size can be read within the second.
 constexpr std::size_t small_body_bytes = std::size_t{32} << 10;
 constexpr std::size_t io_thread_bytes = std::size_t{4} << 20;
 constexpr std::chrono::seconds cpu_time{2};

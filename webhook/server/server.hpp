@@ -12,7 +12,7 @@
 
 namespace appset::webhook {
 
-/// docs/limits.md states these for users.
+/// docs/reference/limits.md states these for users.
 struct ServerLimits {
   /// An update carries two objects of up to 3 MiB, and JSON escapes can make each six times as long.
   std::size_t body_bytes = std::size_t{40} << 20;

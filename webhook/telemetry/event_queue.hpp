@@ -23,7 +23,7 @@ struct Event {
 
 document::Value reference_to(const model::Object& object);
 
-/// docs/live-world.md states these for users.
+/// docs/reference/monitoring.md states these for users.
 struct EventLimits {
   std::size_t waiting = 1000;
   std::size_t remembered = 4000;

@@ -11,7 +11,7 @@
 
 namespace appset::document {
 
-/// Bounds on one text. docs/limits.md states them for users.
+/// Bounds on one text. docs/reference/limits.md states them for users.
 struct Limits {
   std::size_t bytes = std::size_t{512} << 20;
   std::size_t depth = 500;

@@ -5,7 +5,7 @@
 
 namespace appset::gotemplate {
 
-/// docs/limits.md states these for users.
+/// docs/reference/limits.md states these for users.
 struct Limits {
   /// The most steps for all executions together. A step is about as much work as evaluating one field.
   std::size_t steps = 20'000'000;

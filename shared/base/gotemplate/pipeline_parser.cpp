@@ -15,7 +15,7 @@ namespace {
 
 using Kind = Token::Kind;
 
-// docs/templates.md states these for users.
+// docs/reference/templates.md states these for users.
 constexpr std::size_t most_tokens = 250'000;
 constexpr std::size_t deepest_nesting = 500;
 

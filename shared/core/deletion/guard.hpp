@@ -8,7 +8,7 @@
 #include "model/world.hpp"
 #include "policy/policy.hpp"
 
-// The deletion guard's verdict. docs/deletion-guard.md explains it to users.
+// The deletion guard's verdict. docs/reference/deletion-guard.md explains it to users.
 namespace appset::deletion {
 
 /// Judges an assessed request together with the losses that have happened lately, and those that wait. It

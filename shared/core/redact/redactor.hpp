@@ -11,7 +11,7 @@
 #include "redact/ranges.hpp"
 #include "render/result.hpp"
 
-// Every output but the objects themselves goes through here. docs/security.md says what is masked.
+// Every output but the objects themselves goes through here. docs/reference/security.md says what is masked.
 namespace appset::redact {
 
 /// Masks the credentials that show by their form: in a URL, after `password=`, as a private key.

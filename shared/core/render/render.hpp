@@ -13,7 +13,7 @@
 
 namespace appset::render {
 
-/// Bounds on rendering one set. docs/limits.md states them for users.
+/// Bounds on rendering one set. docs/reference/limits.md states them for users.
 struct Limits {
   /// Work outside templates, such as combining rows, counts towards its steps too.
   gotemplate::Limits templates;

@@ -10,7 +10,7 @@
 #include "document/value.hpp"
 #include "render/sources.hpp"
 
-// Files of the kind GeneratorRows, which docs/render.md describes.
+// Files of the kind GeneratorRows, which docs/reference/render.md describes.
 namespace appset::render {
 
 /// The rows that users have written down. Threads may share it once it is filled.

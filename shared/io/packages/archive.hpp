@@ -17,7 +17,7 @@ struct ArchivedFile {
 /// By path. Each is clean and relative, and none lies below another, so writing them follows no link.
 using Archive = std::map<std::string, ArchivedFile>;
 
-/// docs/fetching.md states these for users.
+/// docs/reference/fetching.md states these for users.
 struct ArchiveLimits {
   std::size_t bytes = std::size_t{256} << 20;
   std::size_t files = 100'000;

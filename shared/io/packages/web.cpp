@@ -16,7 +16,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// docs/fetching.md states these for users.
+// docs/reference/fetching.md states these for users.
 constexpr auto header_timeout = 30s;
 constexpr auto timeout = 5min;
 constexpr int most_redirects = 10;

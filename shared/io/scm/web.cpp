@@ -20,7 +20,7 @@ namespace {
 using namespace std::chrono_literals;
 using document::Value;
 
-// docs/fetching.md states these for users.
+// docs/reference/fetching.md states these for users.
 constexpr auto usual_timeout = 30s;
 constexpr auto longest_pause = 60s;
 constexpr int most_repeats = 4;
