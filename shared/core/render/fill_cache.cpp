@@ -16,7 +16,10 @@ constexpr std::size_t absent = UCHAR_MAX;
 
 // False if the row is not worth looking for. Each parameter's text follows its size, which fits a byte.
 bool FillCache::make_key(const Row& row) {
-  if (misses_in_a_row_ >= most_misses_in_a_row && ++misses_in_a_row_ % rows_between_tries != 0) return false;
+  if (misses_in_a_row_ >= most_misses_in_a_row) {
+    ++misses_in_a_row_;
+    if (misses_in_a_row_ % rows_between_tries != 0) return false;
+  }
   if (row.type() != Row::Type::map || row.is_unknown()) return false;
   key_.clear();
   for (const auto name : parameters_) {
