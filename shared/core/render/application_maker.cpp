@@ -53,10 +53,10 @@ Value application_from(const Value& base, const Value& own) {
 
 void force_namespace(Value& application, const std::string& ns) {
   // Editing would copy a map that is shared.
-  if (const auto& held = application["metadata"]["namespace"]; held.is_string() && held.text() == ns) return;
+  if (const auto* held = application["metadata"].find("namespace"); held && held->text() == ns) return;
   auto& metadata = application.edit("metadata");
   if (auto* written = metadata.find("namespace")) {
-    if (written->text() != ns) *written = ns;
+    *written = ns;
     return;
   }
   auto& members = metadata.edit_members();

@@ -93,7 +93,7 @@ class Combiner {
     context_.meter.hold_rows(1, right.row.member_count());
     if (needs_no_merge(left.row, right.row)) {
       // Whatever reads the whole row copies it after all.
-      context_.meter.hold_row_bytes(left.row.member_count() * sizeof(Row::Map::value_type) * 2);
+      hold_copy_of(left.row);
       return Row::union_of(left.row, right.row);
     }
     Row row(right.row.members());
@@ -110,6 +110,10 @@ class Combiner {
   }
 
  private:
+  void hold_copy_of(const Row& row) const {
+    context_.meter.hold_row_bytes(row.member_count() * sizeof(Row::Map::value_type) * 2);
+  }
+
   bool needs_no_merge(const Row& left, const Row& right) {
     const auto is_text = [](const auto& member) { return member.second.is_string(); };
     const auto is_plain = [&](const Row& row) {
@@ -129,7 +133,7 @@ class Combiner {
   }
 
   void add_as_text(Row::Map& row) const {
-    context_.meter.hold_row_bytes(left_->row.members().size() * sizeof(Row::Map::value_type) * 2);
+    hold_copy_of(left_->row);
     for (auto& [key, value] : row) {
       if (!value.is_string()) value = as_text(value);
     }
