@@ -2,7 +2,9 @@
 
 import functools
 import json
+import os
 import resource
+import signal
 import socket
 import ssl
 from collections import deque
@@ -112,6 +114,34 @@ def test_a_flood_of_connections(start_webhook, namespace, held):
                 assert webhook.metric("open_connections") <= 1024
     assert webhook.metric("overloads_total", cause="shed") > 2000
     assert 0 < len(webhook.logs("TLS handshake failed")) < 300
+
+
+def test_a_hello_that_has_arrived_outlasts_a_flood_behind_it(start_webhook, held):
+    webhook = start_webhook("--request-memory-mib=64", "--threads=1", register=False)
+    incoming, outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
+    session = trust_in(webhook).wrap_bio(incoming, outgoing, server_hostname="127.0.0.1")
+    with suppress(ssl.SSLWantReadError):
+        session.do_handshake()
+    honest = held(plain(webhook))
+    flood = [held(plain(webhook)) for _ in range(300)]
+    wait_until("all are accepted", lambda: webhook.metric("open_connections") > len(flood))
+
+    # So that it finds them all at once, as on a busy machine.
+    webhook.process.child.send_signal(signal.SIGSTOP)
+    try:
+        os.waitid(os.P_PID, webhook.process.child.pid, os.WSTOPPED)
+        honest.sendall(outgoing.read())
+        for connection in flood:
+            connection.sendall(HUGE_HELLO)
+    finally:
+        webhook.process.child.send_signal(signal.SIGCONT)
+    wait_until("some are shed", lambda: webhook.metric("overloads_total", cause="shed") > 200)
+    while session.version() is None:
+        received = honest.recv(MIB)
+        assert received, "it was shed"
+        incoming.write(received)
+        with suppress(ssl.SSLWantReadError):
+            session.do_handshake()
 
 
 def test_too_few_file_descriptors(cluster, start_webhook, namespace, held, tmp_path):

@@ -96,6 +96,7 @@ class Connection {
   boost::beast::flat_buffer input_;
   std::vector<char> body_;
   std::string output_;
+  bool has_hello_ = false;
 };
 
 Task<> Connection::serve() {
@@ -115,16 +116,30 @@ Task<> Connection::serve() {
 }
 
 Task<bool> Connection::shake_hands() {
+  // Until its hello is read, it is us that it waits for, and it must not be shed with those that stall.
+  entry_.enter(Phase::handshake);
   if (!entry_.hold(handshake_bytes, Clock::now())) co_return false;
   tls_.emplace(socket_, service_.identity->new_session().release());
   // Asio has OpenSSL free its buffers after each record, which every request would pay for.
   SSL_clear_mode(tls_->native_handle(), SSL_MODE_RELEASE_BUFFERS);
-  const auto on_hello = [](SSL* /*session*/, void* entry) {
-    static_cast<ConnectionTable::Entry*>(entry)->enter(Phase::handshake);
+  const auto on_hello = [](SSL* /*session*/, void* self) {
+    auto& connection = *static_cast<Connection*>(self);
+    connection.has_hello_ = true;
+    connection.entry_.enter(Phase::handshake);
     return 1;
   };
-  SSL_set_cert_cb(tls_->native_handle(), on_hello, &entry_);
-  const auto [error] = co_await tls_->async_handshake(asio::ssl::stream_base::server, use_task);
+  SSL_set_cert_cb(tls_->native_handle(), on_hello, this);
+  // What has arrived is handed over at once. Asio's own read would let other connections go first.
+  error_code gone;
+  const auto arrived = input_.prepare(std::min(socket_.available(gone), input_bytes));
+  const auto hello = asio::buffer(arrived, socket_.read_some(arrived, gone));
+  auto begin = [&](auto resume) {
+    tls_->async_handshake(asio::ssl::stream_base::server, hello, std::move(resume));
+    if (!has_hello_) entry_.enter(Phase::hello);
+  };
+  auto token = use_task;
+  const auto [error, size] =
+      co_await asio::async_initiate<decltype(token), void(error_code, std::size_t)>(begin, token);
   // A peer that hangs up without a word is a port probe.
   if (error && error.category() == asio::error::get_ssl_category()) report_failed_handshake(error);
   co_return !error;
