@@ -6,6 +6,7 @@ cmake_dependent_option(APPSET_WEBHOOK "Build the webhook as well as the plugin" 
 option(BUILD_TESTING "Build the tests" ON)
 option(APPSET_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 option(APPSET_PRECOMPILE_HEADERS "Precompile the headers that most files read" ON)
+option(APPSET_BUILD_LIBRARIES "Build the C++ libraries from source, for a compiler without libstdc++" ${APPLE})
 option(APPSET_STATIC_LIBRARIES "Link every library statically that has an archive" OFF)
 set(APPSET_SANITIZERS "" CACHE STRING "The value of -fsanitize=, such as address,undefined")
 

@@ -7,28 +7,38 @@ APPSET_BIN ?= build/bin
 PROGRAMS := $(if $(filter build/bin,$(APPSET_BIN)),build)
 # The end-to-end tests mostly wait, so several run at once, each against its own API server.
 E2E_WORKERS ?= 3
+# What `make dist` packs for.
+NATIVE = $(shell dpkg --print-architecture)
+ARCHITECTURES ?= $(sort $(NATIVE) arm64)
 # How long `make fuzz` runs each fuzzer, and which of tests/fuzz it runs.
 FUZZ_SECONDS ?= 60
 FUZZERS ?= document template review kubeconfig glob
 
 # The suites of tests/conformance that pass in full, and those whose data belongs to others and is not kept here.
-CONFORM_SUITES := objects objects-admission render rules rules-admission paths reports valid versions verdicts changes tree rollout doctor churn
+PLUGIN_SUITES := objects render rules paths reports versions verdicts changes tree rollout doctor churn
+WEBHOOK_SUITES := objects-admission rules-admission valid
 OTHERS_SUITES := corpus corpus-verdicts health
 OTHERS_DATA ?= ../shared
 TSAN_TESTS := faults live_world deletion cert server
 
 export APPSET_BIN
 export PATH := $(CURDIR)/build/tools/bin:$(PATH)
-export CMAKE_BUILD_PARALLEL_LEVEL ?= $(shell nproc)
+export CMAKE_BUILD_PARALLEL_LEVEL ?= $(shell nproc 2>/dev/null || sysctl -n hw.ncpu)
 export CTEST_PARALLEL_LEVEL ?= $(CMAKE_BUILD_PARALLEL_LEVEL)
 
-.PHONY: build demo test unit fuzz e2e tsan packages conform dist dist-test bench docs lint format setup clean
+.PHONY: build build-arm64 demo test unit fuzz e2e tsan packages conform conform-arm64 check-macos dist dist-test \
+  bench docs lint format setup clean
 .NOTPARALLEL:
 
 build:
 	@$(SETUP) build
 	cmake --preset release
 	cmake --build --preset release
+
+build-arm64:
+	@$(SETUP) build arm64
+	cmake --preset arm64
+	cmake --build --preset arm64
 
 demo: $(PROGRAMS)
 	@$(SETUP) cluster demo
@@ -55,16 +65,21 @@ e2e: $(PROGRAMS)
 	@$(SETUP) cluster e2e
 	$(PYTHON) -m pytest --numprocesses $(E2E_WORKERS) --dist loadfile $(PYTEST_FLAGS)
 
-dist: build
-	@$(SETUP) dist
-	packaging/dist.sh
+dist: build $(addprefix build-,$(filter-out $(NATIVE),$(ARCHITECTURES)))
+	@$(SETUP) dist images
+	packaging/dist.sh $(ARCHITECTURES)
+	packaging/ci-image.sh $(ARCHITECTURES)
+	packaging/index.sh
 
-packages: dist
-	@$(SETUP) cluster e2e
+# The part of `dist` and `dist-test` that is quick enough for every change.
+packages: build
+	@$(SETUP) dist cluster e2e
+	packaging/dist.sh $(NATIVE)
+	packaging/index.sh
 	$(PYTHON) -m pytest tests/dist -m "not slow" $(PYTEST_FLAGS)
 
 dist-test: dist
-	@$(SETUP) cluster e2e krew
+	@$(SETUP) cluster e2e krew qemu
 	$(PYTHON) -m pytest tests/dist $(PYTEST_FLAGS)
 
 # The tests in which the webhook's threads meet. A report fails it even if it came from a process that was killed.
@@ -81,7 +96,7 @@ tsan: build
 
 conform: $(PROGRAMS)
 	@$(SETUP) cluster e2e
-	$(PYTHON) tests/conformance/conform.py --verbose --bin $(APPSET_BIN) $(CONFORM_SUITES)
+	$(PYTHON) tests/conformance/conform.py --verbose --bin $(APPSET_BIN) $(PLUGIN_SUITES) $(WEBHOOK_SUITES)
 	$(PYTHON) tests/conformance/commits.py --verbose --bin $(APPSET_BIN)
 	$(PYTHON) tests/conformance/manifests.py --verbose --bin $(APPSET_BIN)
 ifeq ($(wildcard $(OTHERS_DATA)/corpus),)
@@ -89,6 +104,21 @@ ifeq ($(wildcard $(OTHERS_DATA)/corpus),)
 else
 	$(PYTHON) tests/conformance/conform.py --verbose --bin $(APPSET_BIN) --data $(OTHERS_DATA) $(OTHERS_SUITES)
 endif
+
+conform-arm64: build-arm64
+	@$(SETUP) qemu
+	mkdir -p build/arm64/emulated
+	for name in appset-guard kubectl-appset; do ln -sfr scripts/under-qemu.sh build/arm64/emulated/$$name; done
+	$(MAKE) conform APPSET_BIN=build/arm64/emulated
+
+# What Linux can prove of the plugin for macOS.
+check-macos:
+	@$(SETUP) build cluster e2e libcxx zig
+	cmake --preset libcxx
+	cmake --build --preset libcxx
+	ctest --preset libcxx --no-tests=error
+	$(MAKE) conform APPSET_BIN=build/libcxx/bin WEBHOOK_SUITES=
+	scripts/compile-for-macos.sh
 
 # BENCH_FLAGS=--help lists the rows and the options.
 bench: $(PROGRAMS)

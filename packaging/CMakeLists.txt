@@ -18,11 +18,12 @@ endif()
 
 # The linker never hears of these.
 set(header_only
-  ${Boost_INCLUDE_DIRS}/boost/version.hpp ${DTL_FOLDER}/Diff.hpp /usr/include/CLI/CLI.hpp /usr/include/rapidjson/reader.h)
+  ${Boost_INCLUDE_DIRS}/boost/version.hpp ${DTL_FOLDER}/Diff.hpp
+  ${CMAKE_SYSROOT}/usr/include/CLI/CLI.hpp ${CMAKE_SYSROOT}/usr/include/rapidjson/reader.h)
 get_property(programs GLOBAL PROPERTY APPSET_PROGRAMS)
 list(TRANSFORM programs REPLACE ".+" "${PROJECT_BINARY_DIR}/\\0.inputs" OUTPUT_VARIABLE linker_inputs)
 add_custom_command(OUTPUT THIRD-PARTY-LICENSES linked-packages
-  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/licences.sh ${linker_inputs} -- ${header_only}
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/licences.sh ${CMAKE_SYSROOT}/ ${linker_inputs} -- ${header_only}
   DEPENDS licences.sh ${programs}
   VERBATIM)
 add_custom_target(licences ALL DEPENDS THIRD-PARTY-LICENSES)

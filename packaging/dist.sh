@@ -1,76 +1,36 @@
 #!/bin/bash
-# Packs the release build into build/dist. docs/reference/packages.md lists the files and the variables.
-set -euo pipefail
+# dist.sh ARCHITECTURE...
+#
+# Packs the builds for Linux into an empty build/dist. This machine's own is in build, and another in
+# build/ARCHITECTURE.
+# shellcheck source-path=SCRIPTDIR
+source "$(dirname "$0")/packing.bash"
 shopt -s inherit_errexit
-cd "$(dirname "$0")/.."
-umask 022
 
-version=$(sed -n 's/^CMAKE_PROJECT_VERSION:STATIC=//p' build/CMakeCache.txt)
-architecture=$(dpkg --print-architecture)
-summary="Check, render and explain Argo CD ApplicationSets"
-out=$PWD/build/dist
-archive=kubectl-appset_${version}_linux_$architecture.tar.gz
-
-: "${DIST_URL:=file://$out}" "${DIST_HOMEPAGE:=}" "${DIST_MAINTAINER:=AppSet Guard maintainers}"
-: "${SOURCE_DATE_EPOCH:=$(git log -1 --format=%ct 2>/dev/null || date +%s)}"
-export SOURCE_DATE_EPOCH LC_ALL=C
-
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-installed=$work/installed
-documents=usr/share/doc/appset-guard
-
-# pack FOLDER: a tar stream that depends on nothing but the names, contents and modes.
-pack() {
-  find "$1" -mindepth 1 -maxdepth 1 -printf '%P\n' | sort |
-    tar --create --directory "$1" --sort=name --owner=0 --group=0 --numeric-owner \
-      --mtime="@$SOURCE_DATE_EPOCH" --files-from -
-}
-
-libraries_of() { ldd "$1" | awk '$2 == "=>" { print $3 }'; }
 loader_of() { readelf --program-headers "$1" | sed -n 's/.*interpreter: \(.*\)]/\1/p'; }
-sha256_of() { sha256sum <"$1" | cut -d ' ' -f 1; }
+
+# The paths, within the sysroot, of the shared libraries that a file needs. ldd would have to run it.
+libraries_of() {
+  local name folder
+  for name in $(readelf --dynamic "$1" | sed -n '/\[ld-linux/d; s/.*(NEEDED).*\[\(.*\)]/\1/p'); do
+    folder=/lib/$multiarch
+    [ -e "$sysroot$folder/$name" ] || folder=/usr$folder
+    echo "$folder/$name"
+    libraries_of "$sysroot$folder/$name"
+  done | sort -u
+}
 
 # It holds no links, which krew refuses.
 make_archive() {
-  local root=$work/archive program=$installed/usr/bin/kubectl-appset
+  local root=$work/$architecture/archive program=$installed/usr/bin/kubectl-appset file
   install -D -t "$root/libexec" "$program"
-  install "$(loader_of "$program")" "$root/libexec/ld.so"
-  libraries_of "$program" | xargs install -m 644 -t "$root/libexec"
-  install build/packaging/launcher "$root/kubectl-appset"
+  install "$sysroot$(loader_of "$program")" "$root/libexec/ld.so"
+  for file in $(libraries_of "$program"); do install -m 644 -t "$root/libexec" "$sysroot$file"; done
+  install "$build/packaging/launcher" "$root/kubectl-appset"
   install -t "$root" "$installed/usr/bin/kubectl_complete-appset"
   install -m 644 -t "$root" "$installed/$documents"/*
   install -m 644 -D -t "$root/completions" plugin/completion/scripts/{*.bash,*.fish,_*}
-  pack "$root" | gzip --no-name >"$out/$archive"
-}
-
-make_krew_manifest() {
-  {
-    cat <<END
-apiVersion: krew.googlecontainertools.github.com/v1alpha2
-kind: Plugin
-metadata:
-  name: appset
-spec:
-  version: v$version
-  shortDescription: $summary
-  description: |
-    Renders ApplicationSets as Argo CD does, from files or a cluster and with
-    no Argo CD server. Validates them, shows which Applications a change would
-    create, alter and delete, and explains what is stuck.
-  caveats: |
-    For completion in kubectl:
-      script=\${KREW_ROOT:-\$HOME/.krew}/bin/kubectl_complete-appset
-      kubectl appset completion kubectl > "\$script" && chmod +x "\$script"
-  platforms:
-    - selector:
-        matchLabels: {os: linux, arch: $architecture}
-      uri: ${DIST_URL%/}/$archive
-      sha256: "$(sha256_of "$out/$archive")"
-      bin: kubectl-appset
-END
-    [ -z "$DIST_HOMEPAGE" ] || echo "  homepage: $DIST_HOMEPAGE"
-  } >"$out/appset.yaml"
+  pack "$root" | gzip --no-name >"$out/$(archive_for linux "$architecture")"
 }
 
 # shellcheck disable=SC2016 # The fields are dpkg's.
@@ -112,40 +72,24 @@ END
   dpkg-deb --root-owner-group -Zgzip -z6 --build "$root" "$out/appset-guard_${version}_$architecture.deb" >/dev/null
 }
 
-fill_image() {
-  local root=$1 program=$installed/usr/bin/appset-guard file
+add_webhook_to_image() {
+  local root=$work/$architecture/image program=$installed/usr/bin/appset-guard file
   install -D -t "$root/usr/bin" "$program"
   install -m 644 -D -t "$root/$documents" "$installed/$documents"/*
-  for file in $(loader_of "$program") $(libraries_of "$program"); do install -D "$file" "$root$file"; done
-  cp -a /usr/share/zoneinfo "$root/usr/share"
+  for file in $(loader_of "$program") $(libraries_of "$program"); do install -D "$sysroot$file" "$root$file"; done
+  cp -a "$sysroot/usr/share/zoneinfo" "$root/usr/share"
   rm -f "$root/usr/share/zoneinfo/localtime"
-  install -m 644 -D {,"$root"}/usr/share/doc/tzdata/copyright
+  install -m 644 -D {"$sysroot","$root"}/usr/share/doc/tzdata/copyright
   mkdir -p "$root"/{etc,usr/lib,var/lib/dpkg/status.d}
   echo "nonroot:x:65532:65532::/:/sbin/nologin" >"$root/etc/passwd"
   echo "nonroot:x:65532:" >"$root/etc/group"
   echo "hosts: files dns" >"$root/etc/nsswitch.conf"
   # Scanners read these, and so learn of the statically linked libraries too.
-  install -m 644 /etc/os-release /etc/debian_version "$root/etc"
-  for file in tzdata $(<build/packaging/linked-packages); do
-    dpkg-query --status "$file" >"$root/var/lib/dpkg/status.d/${file%:*}"
+  install -m 644 "$sysroot"/etc/{os-release,debian_version} "$root/etc"
+  for file in tzdata $(<"$build/packaging/linked-packages"); do
+    dpkg-query --admindir "$sysroot/var/lib/dpkg" --status "$file" >"$root/var/lib/dpkg/status.d/${file%:*}"
   done
-}
-
-make_image() {
-  local image=$work/oci:$version created label=org.opencontainers.image
-  created=$(date --utc --date "@$SOURCE_DATE_EPOCH" +%FT%TZ)
-  fill_image "$work/image"
-  pack "$work/image" >"$work/layer.tar"
-  umoci init --layout "$work/oci"
-  umoci new --image "$image"
-  umoci raw add-layer --image "$image" --history.created "$created" --history.created_by "make dist" "$work/layer.tar"
-  umoci config --image "$image" --no-history --created "$created" --os linux --architecture "$architecture" \
-    --config.user 65532:65532 --config.entrypoint /usr/bin/appset-guard \
-    --config.label "$label.title=appset-guard" --config.label "$label.version=$version" \
-    --config.label "$label.licenses=Apache-2.0" ${DIST_HOMEPAGE:+--config.label "$label.source=$DIST_HOMEPAGE"}
-  umoci gc --layout "$work/oci"
-  chmod -R a+rX "$work/oci"
-  pack "$work/oci" >"$out/appset-guard_${version}_linux_$architecture.oci.tar"
+  add_to_image appset-guard "$architecture" "$root" --config.user 65532:65532 --config.entrypoint /usr/bin/appset-guard
 }
 
 # Helm stamps the files with the time of day, so they are packed again.
@@ -158,13 +102,18 @@ make_chart() {
 
 rm -rf "$out"
 mkdir -p "$out"
-DESTDIR=$installed cmake --install build --prefix /usr --strip >/dev/null
-
-make_archive
-make_krew_manifest
-make_deb
-make_image
+for architecture in "$@"; do
+  build=build sysroot=''
+  if [ "$architecture" != "$(dpkg --print-architecture)" ]; then
+    build=build/$architecture sysroot=$PWD/build/tools/sysroot-$architecture
+  fi
+  multiarch=$(dpkg-architecture --host-arch "$architecture" --query DEB_HOST_MULTIARCH 2>/dev/null)
+  installed=$work/$architecture/installed
+  DESTDIR=$installed cmake --install "$build" --prefix /usr --strip >/dev/null
+  make_archive
+  add_webhook_to_image
+  # dpkg-shlibdeps knows only the packages of this system.
+  [ -n "$sysroot" ] || make_deb
+done
+write_image appset-guard
 make_chart
-cd "$out"
-sha256sum -- * | tee "$work/SHA256SUMS"
-mv "$work/SHA256SUMS" .

@@ -1,10 +1,15 @@
 #!/bin/bash
-# licences.sh DEPENDENCY_FILE... -- HEADER...
+# licences.sh SYSROOT DEPENDENCY_FILE... -- HEADER...
 #
 # Finds the Debian packages of what the linker read and of the headers. Writes their names to linked-packages,
 # and their copyright files to THIRD-PARTY-LICENSES.
 set -euo pipefail
 export LC_ALL=C
+
+sysroot=$(realpath "$1")
+sysroot=${sysroot%/}
+shift
+export DPKG_ADMINDIR=$sysroot/var/lib/dpkg
 
 inputs=()
 while [ "$1" != -- ]; do
@@ -13,6 +18,7 @@ while [ "$1" != -- ]; do
   shift
 done
 mapfile -t files < <(realpath "${inputs[@]}" "${@:2}" | sort -u)
+files=("${files[@]#"$sysroot"}")
 
 # dpkg knows a file of /usr/lib under that name or under /lib, and fails for the other.
 owners=$(dpkg-query --search "${files[@]}" "${files[@]#/usr}" 2>/dev/null) || true
@@ -29,7 +35,7 @@ notices=$(
     sort | sort --stable --unique --key 1,1 |
     while read -r source version package; do
       heading "$source $version"
-      cat "/usr/share/doc/$package/copyright" || exit
+      cat "$sysroot/usr/share/doc/$package/copyright" || exit
     done
 )
 
@@ -37,9 +43,9 @@ notices=$(
   echo "AppSet Guard holds, or comes with, unmodified libraries from these Debian source packages."
   echo "\`apt-get source NAME=VERSION\` gives the source of each."
   echo "$notices"
-  for licence in /usr/share/common-licenses/*; do
-    grep -qF "$licence" <<<"$notices" || continue
-    heading "$licence"
+  for licence in "$sysroot"/usr/share/common-licenses/*; do
+    grep -qF "${licence#"$sysroot"}" <<<"$notices" || continue
+    heading "${licence#"$sysroot"}"
     cat "$licence"
   done
 } >THIRD-PARTY-LICENSES

@@ -1,8 +1,9 @@
 #!/bin/bash
-# setup.sh [build|cluster|demo|unit|e2e|dist|krew|bench|lint]...
+# setup.sh [JOB]...
 #
-# Installs what those jobs lack on Debian 12, by default for all but krew. Debian's packages go into the
-# system, as root or through sudo. Everything else goes into build/tools, whose bin folder make puts on PATH.
+# Installs what those jobs lack on Debian 12, by default what `make test`, `make lint` and `make bench` need.
+# Debian's packages go into the system, as root or through sudo. Everything else goes into build/tools, whose
+# bin folder make puts on PATH.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -13,18 +14,27 @@ kubernetes_minor=1.34
 kubernetes_release=v1.34.3
 go_minor=1.26
 go_release=1.26.8
+# shellcheck source=packaging/builders.bash
+source packaging/builders.bash
 python_linters=(ruff==0.17.8 mypy==2.5.0)
 : "${KUBERNETES_DOWNLOADS:=https://dl.k8s.io/release}" "${GO_DOWNLOADS:=https://dl.google.com/go}"
 
+libraries=(libboost1.81-dev libcctz-dev libcli11-dev libdtl-dev libfmt-dev libjemalloc-dev libjq-dev
+  liblua5.4-dev libre2-dev libspdlog-dev libssl-dev libpcre2-dev libutf8proc-dev libyaml-dev prometheus-cpp-dev
+  rapidjson-dev tzdata zlib1g-dev)
+
 declare -A packages=(
-  [build]="g++ cmake ninja-build ccache pkgconf libboost1.81-dev libcctz-dev libcli11-dev libdtl-dev
-           libfmt-dev libjemalloc-dev libjq-dev liblua5.4-dev libre2-dev libspdlog-dev libssl-dev
-           libpcre2-dev libutf8proc-dev libyaml-dev prometheus-cpp-dev rapidjson-dev tzdata zlib1g-dev"
+  [build]="g++ cmake ninja-build ccache pkgconf ${libraries[*]}"
+  [arm64]="clang-22 lld-22 llvm-22"
+  [qemu]="qemu-user-static"
+  [libcxx]="ca-certificates clang-22 git libc++-22-dev libc++abi-22-dev lld-22"
+  [zig]="python3-venv"
   [cluster]="openssl python3 python3-yaml"
   [demo]="git"
   [unit]="ca-certificates clang-22 libclang-rt-22-dev mold git libgmock-dev libgtest-dev libbenchmark-dev"
   [e2e]="chromium chromium-driver cmark-gfm curl git jq python3-pytest python3-pytest-xdist python3-selenium"
-  [dist]="binutils curl dpkg-dev skopeo umoci"
+  [dist]="binutils curl dpkg-dev jq skopeo umoci"
+  [images]="ca-certificates"
   [krew]="git"
   [bench]="git python3-venv util-linux"
   [lint]="clang-format-22 clang-tidy-22 python3-venv shellcheck"
@@ -132,23 +142,21 @@ need_kubernetes() {
   done
 }
 
-# need_from_go PROGRAM PACKAGE
-need_from_go() {
-  ! have "$1" || return 0
+from_go() {
   need_go
-  say "building $2"
-  CGO_ENABLED=0 GOBIN=$tools/bin go install "$2"
+  say "building $1"
+  CGO_ENABLED=0 GOBIN=$tools/bin go install "$1"
+  hash -r
 }
 
-# need_from_conda_forge PROGRAM PACKAGE MAJOR_VERSION
-need_from_conda_forge() {
-  [[ $("$1" version 2>/dev/null) != *v"$3".* ]] || return 0
-  if from_conda_forge "$1" "$2=$3"; then
-    link "$tools/$1/bin/$1"
-  else
-    say "without $1 $3 on PATH, the tests that need it are skipped, or fail if CI is set"
-  fi
+# need_builder PROGRAM MAJOR_VERSION CONDA_PACKAGE GO_PACKAGE
+need_builder() {
+  [[ $("$1" version 2>/dev/null) != *v"$2".* ]] || return 0
+  if from_conda_forge "$1" "$3=$2"; then link "$tools/$1/bin/$1"; else from_go "$4"; fi
 }
+
+need_helm() { need_builder helm 4 kubernetes-helm "$helm_package"; }
+need_kustomize() { need_builder kustomize 5 kustomize "$kustomize_package"; }
 
 have_go() {
   local version
@@ -173,7 +181,7 @@ need_actionlint() {
   if ! have actionlint && from_conda_forge actionlint actionlint=1.7; then
     link "$tools/actionlint/bin/actionlint"
   fi
-  need_from_go actionlint github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
+  have actionlint || from_go github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 }
 
 need_python_linters() {
@@ -186,12 +194,13 @@ need_python_linters() {
   echo "${python_linters[*]}" >"$venv/installed"
 }
 
-need_argocheck() {
-  ! have argocheck || return 0
-  say "installing argocheck into build/tools"
-  /usr/bin/python3 -m venv "$tools/argocheck"
-  "$tools/argocheck/bin/pip" install --quiet --disable-pip-version-check argocheck==0.5.0
-  link "$tools/argocheck/bin/argocheck"
+# need_from_pypi PROGRAM PACKAGE
+need_from_pypi() {
+  ! have "$1" || return 0
+  say "installing $2 into build/tools"
+  /usr/bin/python3 -m venv "$tools/$1"
+  "$tools/$1/bin/pip" install --quiet --disable-pip-version-check "$2"
+  link "$tools/$1/bin/$1"
 }
 
 [ $# -gt 0 ] || set -- build cluster unit e2e dist bench lint
@@ -206,24 +215,23 @@ install_packages "${wanted[@]}"
 for job in "$@"; do
   case $job in
     cluster) need_unpacked etcd etcd-server; need_kubernetes kube-apiserver kubectl ;;
-    unit) need_go ;;
+    unit | images) need_go ;;
     bench)
       need_go
-      need_from_conda_forge helm kubernetes-helm 4
-      need_from_conda_forge kustomize kustomize 5
-      need_argocheck
+      need_helm
+      need_kustomize
+      need_from_pypi argocheck argocheck==0.5.0
       ;;
     e2e)
       need_kubernetes kube-controller-manager
-      need_from_conda_forge helm kubernetes-helm 4
-      need_from_conda_forge kustomize kustomize 5
+      need_helm
+      need_kustomize
       need_unpacked promtool prometheus
       ;;
-    demo | dist)
-      ! have micromamba || need_from_conda_forge helm kubernetes-helm 4
-      need_from_go helm helm.sh/helm/v4/cmd/helm@v4.0.0
-      ;;
-    krew) need_from_go krew sigs.k8s.io/krew/cmd/krew@v0.4.3 ;;
+    demo | dist) need_helm ;;
+    arm64) packaging/debian-root.sh arm64 "$tools/sysroot-arm64" base-files libstdc++-12-dev "${libraries[@]}" ;;
+    zig) need_from_pypi python-zig ziglang==0.15.2 ;;
+    krew) have krew || from_go sigs.k8s.io/krew/cmd/krew@v0.4.3 ;;
     lint)
       need_go
       need_python_linters

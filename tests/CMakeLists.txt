@@ -1,4 +1,3 @@
-find_package(GTest REQUIRED)
 appset_precompiled(test_headers ${APPSET_CORE_HEADERS} <gmock/gmock.h> <gtest/gtest.h>)
 if(TARGET test_headers)
   # Clang refuses a precompiled header that was built without GoogleTest's definitions.

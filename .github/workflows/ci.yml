@@ -33,3 +33,6 @@ jobs:
           key: ccache-${{ github.sha }}
           restore-keys: ccache-
       - run: .ci/run
+
+  macos:
+    uses: ./.github/workflows/macos.yml

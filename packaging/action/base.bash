@@ -2,7 +2,7 @@
 # Finds the commit that a pull request is compared with, and fetches it if the checkout is shallow.
 
 # A shallow checkout hides parents from rev-parse, but a commit still names them.
-parents_of() { git cat-file commit "$1" | sed -n '1,/^$/s/^parent //p' | paste -sd ' '; }
+parents_of() { git cat-file commit "$1" | sed -n '1,/^$/s/^parent //p' | paste -sd ' ' -; }
 
 is_shallow() { [ "$(git rev-parse --is-shallow-repository)" = true ]; }
 holds() { git cat-file -e "$1^{commit}" 2>/dev/null; }

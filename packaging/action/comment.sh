@@ -29,14 +29,14 @@ call() {
 
 # Sets `own` to the comments that this token's user wrote for this comparison. Anyone can copy the marker.
 find_own_comments() {
-  local login page
+  local login page comment
   # Unlike GET /user, this answers for a workflow's token too.
   call POST "$GITHUB_GRAPHQL_URL" --retry 2 --data '{"query": "{ viewer { login } }"}'
   login=$(jq -er .data.viewer.login "$answer") || give_up warning "GitHub's API did not name the token's user."
   own=()
   for ((page = 1; ; page++)); do
     call GET "$repository/issues/$PULL_REQUEST/comments?per_page=$page_size&page=$page" --retry 2
-    mapfile -t -O "${#own[@]}" own < <(jq --arg login "$login" --arg marker "$marker" \
+    while read -r comment; do own+=("$comment"); done < <(jq --arg login "$login" --arg marker "$marker" \
       '.[] | select(.user.login == $login and (.body // "" | startswith($marker))) | .id' "$answer")
     [ "$(jq length "$answer")" -ge "$page_size" ] || break
   done

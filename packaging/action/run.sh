@@ -11,15 +11,16 @@ download() {
 }
 
 install_plugin() {
-  local version archive url expected folder=$work/plugin
-  [ "$(uname -s)" = Linux ] || fail "this action needs a Linux runner"
+  local system version archive url expected folder=$work/plugin
+  system=$(uname -s | tr '[:upper:]' '[:lower:]')
+  [[ $system == linux || $system == darwin ]] || fail "this action needs a Linux or macOS runner"
   version=$(sed -n 's/^project(appset-guard VERSION \([0-9.]*\) .*/\1/p' "$here/../../CMakeLists.txt")
-  archive=kubectl-appset_${version}_linux_$(uname -m | sed 's/x86_64/amd64/; s/aarch64/arm64/').tar.gz
+  archive=kubectl-appset_${version}_${system}_$(uname -m | sed 's/x86_64/amd64/; s/aarch64/arm64/').tar.gz
   url=${INPUT_DOWNLOAD_URL:-$GITHUB_SERVER_URL/$ACTION_REPOSITORY/releases/download/v$version}
   mkdir "$folder"
 
   download "${url%/}/$archive" "$folder/$archive"
-  expected=${INPUT_SHA256,,}
+  expected=$(tr A-F a-f <<<"$INPUT_SHA256")
   if [ -z "$expected" ]; then
     download "${url%/}/SHA256SUMS" "$folder/SHA256SUMS"
     expected=$(awk -v name="$archive" '$2 == name { print $1 }' "$folder/SHA256SUMS")
@@ -65,7 +66,7 @@ comparison_id() {
 
 compare() {
   local headline html=$work/appset-diff-$id.html
-  [[ $INPUT_FAIL_ON =~ ^(|blocked|change|never)$ ]] || fail "for diff, fail-on is blocked, change or never"
+  [[ $INPUT_FAIL_ON =~ ^(blocked|change|never)?$ ]] || fail "for diff, fail-on is blocked, change or never"
   choose_base
   kubectl-appset diff "${flags[@]}" || status=$?
   [[ $status == [013] ]] || fail "diff could not compare the two sides; the log says why"

@@ -7,7 +7,7 @@ import pytest
 
 from action_runner import run_action
 from lab import run
-from packages import DIST, packed
+from packages import DIST, plugin_archive
 
 
 @pytest.fixture
@@ -30,7 +30,7 @@ def test_a_pinned_checksum_must_match(install):
 
 
 def test_an_altered_archive_is_not_unpacked(install, tmp_path):
-    archive = packed("kubectl-appset_*.tar.gz")
+    archive = plugin_archive()
     shutil.copy(DIST / "SHA256SUMS", tmp_path)
     (tmp_path / archive.name).write_bytes(archive.read_bytes() + b"\0")
     assert "does not match its checksum" in install(release=tmp_path).commands[0]

@@ -12,12 +12,12 @@ import pytest
 import yaml
 
 from lab import Authority, run
-from packages import DIST, EXAMPLES, check_plugin_on, inside, packed, unpack, version, with_path, zoned_set
+from packages import (DIST, EMULATOR, EXAMPLES, NATIVE, check_plugin_on, check_review_of_a_commit, inside, plugin_archive, unpack, version, with_path, zoned_set)
 
 
 @pytest.fixture
 def root(tmp_path):
-    unpack(packed("kubectl-appset_*.tar.gz"), tmp_path / "root/opt/a:b c")
+    unpack(plugin_archive(), tmp_path / "root/opt/a:b c")
     return tmp_path / "root"
 
 
@@ -110,6 +110,20 @@ def test_it_runs_the_users_git(tmp_path, root):
     assert done.stdout == "shop\n", done.stderr
 
 
+def test_it_reviews_a_commit(tmp_path, root):
+    check_review_of_a_commit(tmp_path / "deploy", root / "opt/a:b c/kubectl-appset")
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(NATIVE == "arm64", reason="the other tests run it with no emulator")
+def test_the_one_for_arm64_reviews_a_commit(tmp_path):
+    folder = unpack(plugin_archive("arm64"), tmp_path / "plugin")
+    assert "AArch64" in run("readelf", "--file-header", folder / "kubectl-appset").stdout
+    # qemu does not follow the launcher into the next program.
+    loader = (folder / "libexec/ld.so", "--library-path", folder / "libexec")
+    check_review_of_a_commit(tmp_path / "deploy", EMULATOR, *loader, folder / "libexec/kubectl-appset")
+
+
 def test_the_licence_of_each_library_comes_along(root):
     notices = (root / "opt/a:b c/THIRD-PARTY-LICENSES").read_text()
     sources = ("boost1.81", "cctz", "cli11", "glibc", "jq", "libonig", "lua5.4", "openssl", "re2")
@@ -118,13 +132,13 @@ def test_the_licence_of_each_library_comes_along(root):
 
 
 def test_kubectl_finds_it_on_the_path(tmp_path):
-    check_plugin_on(with_path(unpack(packed("kubectl-appset_*.tar.gz"), tmp_path)))
+    check_plugin_on(with_path(unpack(plugin_archive(), tmp_path)))
 
 
 @pytest.mark.slow
 def test_krew_installs_it(tmp_path):
     manifest = DIST / "appset.yaml"
-    archive = packed("kubectl-appset_*.tar.gz")
+    archive = plugin_archive()
     environment = {**with_path(tmp_path / "bin"), "KREW_ROOT": str(tmp_path), "KREW_NO_UPGRADE_CHECK": "1"}
     # krew wants an index, though it does not read one here.
     run("git", "init", tmp_path / "index/default")

@@ -1,4 +1,4 @@
-appset_library(document PUBLIC appset::text PRIVATE PkgConfig::rapidjson PkgConfig::re2 PkgConfig::yaml)
+appset_library(document PUBLIC appset::text PRIVATE PkgConfig::rapidjson re2::re2 PkgConfig::yaml)
 appset_uses_rapidjson_stack(json_reader.cpp json_writer.cpp)
 
 # Compiled as one unit, the reader makes and moves each value with no call.

@@ -1,1 +1,1 @@
-appset_library(manifests PUBLIC appset::render PRIVATE appset::redact OpenSSL::Crypto PkgConfig::re2)
+appset_library(manifests PUBLIC appset::render PRIVATE appset::redact OpenSSL::Crypto re2::re2)

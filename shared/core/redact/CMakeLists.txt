@@ -1,1 +1,1 @@
-appset_library(redact PUBLIC appset::render PRIVATE Boost::headers PkgConfig::re2)
+appset_library(redact PUBLIC appset::render PRIVATE Boost::headers re2::re2)

@@ -1,1 +1,1 @@
-appset_library(render PUBLIC appset::gotemplate appset::model PRIVATE PkgConfig::re2)
+appset_library(render PUBLIC appset::gotemplate appset::model PRIVATE re2::re2)

@@ -1,1 +1,1 @@
-appset_library(http PRIVATE appset::text Boost::headers OpenSSL::SSL PkgConfig::re2 ZLIB::ZLIB)
+appset_library(http PRIVATE appset::text Boost::headers OpenSSL::SSL re2::re2 ZLIB::ZLIB)

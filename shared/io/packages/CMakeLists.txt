@@ -1,1 +1,1 @@
-appset_library(packages PUBLIC appset::http PRIVATE appset::files appset::manifests appset::process PkgConfig::re2)
+appset_library(packages PUBLIC appset::http PRIVATE appset::files appset::manifests appset::process re2::re2)

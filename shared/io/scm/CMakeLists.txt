@@ -1,1 +1,1 @@
-appset_library(scm PUBLIC appset::http appset::render PRIVATE PkgConfig::re2)
+appset_library(scm PUBLIC appset::http appset::render PRIVATE re2::re2)

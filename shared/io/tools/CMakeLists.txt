@@ -1,1 +1,1 @@
-appset_library(tools PUBLIC appset::process PRIVATE PkgConfig::re2)
+appset_library(tools PUBLIC appset::process PRIVATE re2::re2)
