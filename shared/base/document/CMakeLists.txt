@@ -1,9 +1,10 @@
 appset_library(document PUBLIC appset::text PRIVATE PkgConfig::rapidjson re2::re2 PkgConfig::yaml)
 appset_uses_rapidjson_stack(json_reader.cpp json_writer.cpp)
 
-# Compiled as one unit, the reader makes and moves each value with no call.
+# Compiled as one unit, the readers make and move each value with no call.
 if(CMAKE_BUILD_TYPE STREQUAL Release)
   set_target_properties(appset_document PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  set_source_files_properties(builder.cpp json_reader.cpp field_mask.cpp value.cpp PROPERTIES UNITY_GROUP reading)
+  set_source_files_properties(builder.cpp field_mask.cpp json_reader.cpp value.cpp yaml_reader.cpp yaml_scalar.cpp
+    PROPERTIES UNITY_GROUP reading)
   target_compile_options(appset_document PRIVATE -O3)
 endif()

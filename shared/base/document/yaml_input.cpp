@@ -42,15 +42,19 @@ bool ends_in_plain_text(std::string_view before) {
 // The offsets of the characters that must be swapped wherever they are.
 std::vector<std::size_t> disputed_in(std::string_view yaml) {
   std::vector<std::size_t> offsets;
-  for (std::size_t at = 0; at + 1 < yaml.size(); ++at) {
-    if (yaml[at] == '\\') {
-      if (is_in("'/", yaml[at + 1])) offsets.push_back(at);
-      if (yaml[at + 1] == '\\') ++at;
-    } else if ((yaml[at] == ':' && is_in(",]}", yaml[at + 1]) && ends_in_plain_text(yaml.substr(0, at))) ||
-               (yaml[at] == byte_order_mark.front() && yaml.substr(at).starts_with(byte_order_mark))) {
-      offsets.push_back(at);
-    }
+  const auto is_before = [&](std::size_t at, std::string_view characters) {
+    return at + 1 < yaml.size() && std::ranges::count(characters, yaml[at + 1]) > 0;
+  };
+  constexpr auto none = std::string_view::npos;
+  for (auto at = yaml.find('\\'); at != none; at = yaml.find('\\', at + 2)) {
+    if (is_before(at, "'/")) offsets.push_back(at);
   }
+  for (auto at = yaml.find(':'); at != none; at = yaml.find(':', at + 1)) {
+    if (is_before(at, ",]}") && ends_in_plain_text(yaml.substr(0, at))) offsets.push_back(at);
+  }
+  for (auto at = yaml.find(byte_order_mark); at != none; at = yaml.find(byte_order_mark, at + 1))
+    offsets.push_back(at);
+  std::ranges::sort(offsets);
   return offsets;
 }
 

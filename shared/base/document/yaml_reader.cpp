@@ -34,12 +34,6 @@ std::string_view view(const yaml_char_t* text) {
   return text ? reinterpret_cast<const char*>(text) : "";
 }
 
-// Of the scalars that start with a small letter, only words such as `false` and `null` are no strings.
-bool is_surely_string(std::string_view scalar) {
-  if (scalar.empty() || scalar.front() < 'a' || scalar.front() > 'z') return false;
-  return scalar.size() > std::string_view("false").size() || !text::contains("fnoty", scalar.substr(0, 1));
-}
-
 struct Size {
   std::size_t bytes = 0;
   std::size_t height = 0;
@@ -242,7 +236,7 @@ class Parser {
     }
     builder_.check_depth(size.height, span.begin);
     last_end_ = span.end;
-    place(value);
+    place(Value(value));
   }
 
   void open(Value::Type type, const yaml_char_t* anchor, bool in_brackets, Span span) {
@@ -262,7 +256,7 @@ class Parser {
     place(std::move(value));
   }
 
-  void place(Value value) {
+  void place(Value&& value) {
     if (builder_.expects_key()) {
       if (value.is_null() || value.is_list() || value.is_map())
         throw bad_key(value.type(), value.span().begin);

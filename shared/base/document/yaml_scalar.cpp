@@ -17,6 +17,8 @@
 namespace appset::document {
 namespace {
 
+constexpr std::size_t longest_word = 5;
+
 std::optional<Value> resolve_word(std::string_view word) {
   using text::is_one_of;
   constexpr double infinity = std::numeric_limits<double>::infinity();
@@ -70,12 +72,17 @@ std::optional<Value> resolve_number(std::string_view scalar) {
 }  // namespace
 
 Value resolve_plain(std::string_view scalar) {
-  constexpr std::size_t longest_word = 5;
   if (scalar.size() <= longest_word) {
     if (auto word = resolve_word(scalar)) return *std::move(word);
   }
   if (auto number = resolve_number(scalar)) return *std::move(number);
   return scalar;
+}
+
+// Of the scalars that start with a small letter, only the words of `resolve_word` are no strings.
+bool is_surely_string(std::string_view scalar) {
+  if (scalar.empty() || scalar.front() < 'a' || scalar.front() > 'z') return false;
+  return scalar.size() > longest_word || !text::contains("fnoty", scalar.substr(0, 1));
 }
 
 Value resolve_tagged(std::string_view scalar, std::string_view tag, Position position) {

@@ -11,6 +11,9 @@ namespace appset::document {
 /// `.inf` and `.nan` come back as such, though no document may hold them.
 Value resolve_plain(std::string_view scalar);
 
+/// A quick test that `resolve_plain` gives a string. It may miss some.
+bool is_surely_string(std::string_view scalar);
+
 /// What a scalar with a tag means; a tag that Kubernetes does not know leaves it a string. Throws ReadError.
 Value resolve_tagged(std::string_view scalar, std::string_view tag, Position position);
 

@@ -1,5 +1,6 @@
 #include "gotemplate/value.hpp"
 
+#include <algorithm>
 #include <mutex>
 #include <utility>
 
@@ -152,8 +153,12 @@ const Value* Value::find(std::string_view key) const {
     const auto* found = both->second.find(key);
     return found ? found : both->first.find(key);
   }
-  const auto found = table().members.find(key);
-  return found == table().members.end() ? nullptr : &found->second;
+  // Among a few keys, testing for equality is quicker than ordering, since most differ in size.
+  constexpr std::size_t most_scanned = 12;
+  const auto& members = table().members;
+  const auto found = members.size() <= most_scanned ? std::ranges::find(members, key, &Map::value_type::first)
+                                                    : members.find(key);
+  return found == members.end() ? nullptr : &found->second;
 }
 
 Value::Map& Value::edit_members() const {

@@ -1,8 +1,8 @@
 #include "text/base64.hpp"
 
-#include <algorithm>
-
 #include <openssl/evp.h>
+
+#include "text/strings.hpp"
 
 namespace appset::text {
 namespace {
@@ -31,12 +31,19 @@ std::string base64_encode(std::string_view bytes) {
 }
 
 std::optional<std::string> base64_decode(std::string_view text) {
-  std::string digits(text);
-  std::erase_if(digits, [](char digit) { return digit == '\n' || digit == '\r'; });
+  std::string joined;
+  if (contains(text, "\n") || contains(text, "\r")) {
+    std::erase_if(joined = text, [](char digit) { return digit == '\n' || digit == '\r'; });
+    text = joined;
+  }
+  if (text.empty()) return "";
   // OpenSSL also takes spaces around the text and = inside it, and Go does not.
-  const std::string_view padding(std::ranges::find_if_not(digits, is_digit), digits.end());
-  if (digits.size() % 4 != 0 || !std::string_view("==").starts_with(padding)) return std::nullopt;
-  auto bytes = convert(EVP_DecodeBlock, digits, digits.size() / 4 * 3);
+  const auto digits = text.substr(0, text.find('='));
+  const auto padding = text.substr(digits.size());
+  if (text.size() % 4 != 0 || !std::string_view("==").starts_with(padding) || !is_digit(digits.front()) ||
+      !is_digit(digits.back()))
+    return std::nullopt;
+  auto bytes = convert(EVP_DecodeBlock, text, text.size() / 4 * 3);
   if (bytes) bytes->resize(bytes->size() - padding.size());
   return bytes;
 }

@@ -23,8 +23,8 @@ std::string letters_of(std::string_view word) {
   return letters;
 }
 
-// Optimal string alignment distance, three rows at a time.
-std::size_t distance(std::string_view left, std::string_view right) {
+// Optimal string alignment distance, three rows at a time. Nothing if it is over `most`.
+std::optional<std::size_t> distance(std::string_view left, std::string_view right, std::size_t most) {
   std::vector<std::size_t> row(right.size() + 1);
   std::iota(row.begin(), row.end(), 0);
   auto previous = row;
@@ -39,8 +39,9 @@ std::size_t distance(std::string_view left, std::string_view right) {
       const bool swapped = i > 1 && j > 1 && left[i - 1] == right[j - 2] && left[i - 2] == right[j - 1];
       if (swapped) row[j] = std::min(row[j], older[j - 2] + 1);
     }
+    if (std::ranges::min(row) > most) return std::nullopt;
   }
-  return row.back();
+  return row.back() <= most ? std::optional(row.back()) : std::nullopt;
 }
 
 }  // namespace
@@ -51,8 +52,7 @@ std::optional<std::size_t> typo_count(std::string_view written, std::string_view
   const auto [shorter, longer] = std::minmax({letter_count(written), letter_count(meant)});
   const auto allowed = std::min<std::size_t>((longer + 2) / 5, 3);
   if (longer - shorter > allowed) return std::nullopt;
-  const auto count = distance(letters_of(written), letters_of(meant));
-  return count <= allowed ? std::optional(count) : std::nullopt;
+  return distance(letters_of(written), letters_of(meant), allowed);
 }
 
 }  // namespace appset::text

@@ -80,6 +80,7 @@ bool matches_glob(std::string_view pattern, std::string_view text, std::string_v
   if (!text.starts_with(literal)) return false;
   pattern.remove_prefix(literal.size());
   text.remove_prefix(literal.size());
+  if (pattern.empty()) return text.empty();
   if (pattern == "**") return true;
   const bool only_stars =
       std::ranges::none_of(pattern, [](char each) { return each != '*' && is_special(each); });

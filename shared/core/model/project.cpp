@@ -36,8 +36,9 @@ bool matches_shell_pattern(const Value& pattern, const std::string& text) {
 }
 
 Value global_projects(const Installation& argo) {
+  const auto setting = argo.setting("globalProjects");
   try {
-    return document::read_yaml(argo.setting("globalProjects").value_or(""));
+    return setting ? document::read_yaml(*setting) : Value();
   } catch (const document::ReadError&) {
     return {};
   }

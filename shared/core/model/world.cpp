@@ -178,11 +178,15 @@ struct World::State {
     });
   }
 
+  ObjectPtr find(Role role, const ObjectKey& key) const {
+    const auto& bucket = by_role.at(static_cast<std::size_t>(role))[key.ns];
+    const auto found = bucket.find(MultiIndex::key_of(key));
+    return found == bucket.end() ? nullptr : found->second;
+  }
+
   ObjectPtr find(const ObjectKey& key) const {
-    for (const auto& of_role : by_role) {
-      const auto& bucket = of_role[key.ns];
-      if (const auto found = bucket.find(MultiIndex::key_of(key)); found != bucket.end())
-        return found->second;
+    for (std::size_t role = 0; role < role_count; ++role) {
+      if (auto found = find(static_cast<Role>(role), key)) return found;
     }
     return nullptr;
   }
@@ -190,7 +194,8 @@ struct World::State {
   void update_childless(const Object& changed) {
     const auto name =
         changed.role() == Role::application_set ? changed.name() : std::string(changed.owning_set());
-    const auto set = name.empty() ? nullptr : find({"argoproj.io", "ApplicationSet", changed.ns(), name});
+    if (name.empty()) return;
+    const auto set = find(Role::application_set, {"argoproj.io", "ApplicationSet", changed.ns(), name});
     if (!set) return;
     if (by_owner.buckets[within(set->ns(), name)].empty()) {
       childless_sets.add(bucket_by_name_start(*set), set);
@@ -215,18 +220,25 @@ struct World::State {
     update_childless(*object);
   }
 
-  /// A null object only removes.
-  void replace(const ObjectKey& key, const ObjectPtr& object) {
+  /// A null object only removes. Returns whether there was one before.
+  bool replace(const ObjectKey& key, const ObjectPtr& object) {
     const auto is_cluster = [](const ObjectPtr& each) {
       return each && each->role() == Role::cluster_secret;
     };
     const auto cluster = is_cluster(object) ? std::make_shared<const Cluster>(object) : nullptr;
     ObjectPtr former;  // Destroyed after the lock is released.
     const std::unique_lock lock(mutex);
-    former = find(key);
+    // Only a Secret's role can change.
+    former = object && !object->is_secret() ? find(object->role(), key) : find(key);
     if (former) remove(*former);
     if (object) add(object);
     if (cluster || is_cluster(former)) clusters.set(key, cluster);
+    return former != nullptr;
+  }
+
+  bool put(ObjectPtr object) {
+    if (object->is_secret()) object = std::make_shared<Object>(without_credentials(*object));
+    return replace(object->key(), object);
   }
 };
 
@@ -244,11 +256,13 @@ World::~World() = default;
 
 World World::from_files(std::span<const ObjectPtr> objects) {
   World world;
+  std::set<Role> roles;
   for (const auto& object : objects) {
-    if (world.find(object->key())) world.set_provisional(object->key());
-    world.put(object);
-    if (object->role() != Role::project && object->role() != Role::cluster_secret)
-      world.set_known(object->role(), all_namespaces, true);
+    if (world.state_->put(object)) world.set_provisional(object->key());
+    roles.insert(object->role());
+  }
+  for (const auto role : roles) {
+    if (role != Role::project && role != Role::cluster_secret) world.set_known(role, all_namespaces, true);
   }
   for (auto& sign : version_signs_in(objects)) world.put(std::move(sign.record));
   infer_knowledge(world, Role::project);
@@ -272,8 +286,7 @@ const World World::with_override(ClusterOverride supposition) const {
 }
 
 void World::put(ObjectPtr object) {
-  if (object->is_secret()) object = std::make_shared<Object>(without_credentials(*object));
-  state_->replace(object->key(), object);
+  state_->put(std::move(object));
 }
 
 void World::erase(const ObjectKey& key) {

@@ -16,8 +16,9 @@ void for_each_in_parallel(std::size_t count, const std::function<void(std::size_
   const auto drain = [&] {
     for (auto index = next++; index < count; index = next++) work(index);
   };
-  const auto threads =
-      std::min<std::size_t>(std::thread::hardware_concurrency(), count / calls_worth_a_thread);
+  // Asking reads a file.
+  static const std::size_t cores = std::thread::hardware_concurrency();
+  const auto threads = std::min(cores, count / calls_worth_a_thread);
   std::vector<std::packaged_task<void()>> tasks;
   for (std::size_t helper = 1; helper < threads; ++helper) tasks.emplace_back(drain);
   {

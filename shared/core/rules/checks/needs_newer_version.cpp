@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "model/application_view.hpp"
@@ -121,7 +123,13 @@ Problem problem_of(const Use& use, const Novelty& novelty, const model::VersionR
 }
 
 void check(const Subject& subject, Problems& problems) {
-  if (subject.role() == Role::other && subject.object.annotations().members().empty()) return;
+  // Most objects are of other kinds, and have too little that may be new to be worth finding the version.
+  const auto is_used = [&](const Novelty& novelty) {
+    return applies_to(novelty.place, Role::other) && !uses_of(novelty, subject).empty();
+  };
+  if (subject.role() == Role::other &&
+      (subject.object.annotations().members().empty() || std::ranges::none_of(model::novelties(), is_used)))
+    return;
   const auto& version = version_of(subject);
   if (version.is_assumed()) return;
   for (const auto& novelty : model::novelties()) {
