@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "files/parallel.hpp"
 #include "files/walk.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
@@ -38,13 +39,17 @@ class Lister {
 
   void add_working_tree(const RepositoryPtr& checkout, const std::string& prefix) {
     const auto root = checkout->directory().native() + '/';
-    for (auto& item : checkout->working_items()) {
-      const auto file = root + item.path;
-      const auto type = files::type_of(file);
+    auto items = checkout->working_items();
+    std::vector<fs::file_type> types(items.size());
+    files::for_each_in_parallel(
+        items.size(), [&](std::size_t index) { types[index] = files::type_of(root + items[index].path); });
+    for (std::size_t index = 0; index < items.size(); ++index) {
+      auto& item = items[index];
+      const auto type = types[index];
       const bool is_on_disk = type != fs::file_type::not_found;
       if (!is_on_disk && !item.skips_worktree) continue;
       if (item.kind == git::Item::Kind::submodule && type != fs::file_type::symlink) {
-        const auto inner = git::Repository::open(file, checkout->network());
+        const auto inner = git::Repository::open(root + item.path, checkout->network());
         add_submodule(item, prefix, inner != nullptr);
         if (inner) add_working_tree(inner, prefix + item.path + "/");
       } else if (!is_on_disk) {

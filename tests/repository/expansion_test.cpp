@@ -123,6 +123,14 @@ TEST_F(Expanding, EntryPointsThatClashAreSeparateAndTheNearestJoins) {
   EXPECT_THAT(chains(), ElementsAre("web", "dns web"));
 }
 
+TEST_F(Expanding, FoldersClashOverTheNamesThatTheirSetsGenerateToo) {
+  checkout.write("east/set.yaml", set("shop", "{list: {elements: [{name: eu}]}}"));
+  checkout.write("west/web.yaml", application("shop-us", "web"));
+  EXPECT_THAT(chains(), ElementsAre("shop-us shop>shop-eu"));
+  checkout.write("west/web.yaml", application("shop-eu", "web"));
+  EXPECT_THAT(chains(), ElementsAre("shop>shop-eu", "shop-eu"));
+}
+
 TEST_F(Expanding, OneFolderMayHoldTheRootsOfSeveralInstallations) {
   for (const std::string name : {"prod", "staging"}) {
     checkout.write("roots/" + name + ".yaml", application(name, name));

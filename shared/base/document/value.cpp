@@ -8,11 +8,6 @@
 namespace appset::document {
 namespace {
 
-const Value& absent() {
-  static const Value null;
-  return null;
-}
-
 std::vector<const Member*> by_key(std::span<const Member> members) {
   std::vector<const Member*> sorted;
   sorted.reserve(members.size());
@@ -46,7 +41,8 @@ Content& unshared(auto& data) {
 
 }  // namespace
 
-Value::Value() = default;
+constinit const Value Value::absent;
+
 Value::Value(const Value& other) = default;
 Value::Value(Value&& other) noexcept = default;
 Value::~Value() = default;
@@ -103,25 +99,8 @@ std::optional<double> Value::number() const {
   return std::nullopt;
 }
 
-const Member* Value::member(std::string_view key) const {
-  for (const auto& member : members()) {
-    if (member.key == key) return &member;
-  }
-  return nullptr;
-}
-
-const Value* Value::find(std::string_view key) const {
-  const auto* found = member(key);
-  return found ? &found->value : nullptr;
-}
-
-const Value& Value::operator[](std::string_view key) const {
-  const auto* found = find(key);
-  return found ? *found : absent();
-}
-
 const Value& Value::item(std::size_t index) const {
-  return index < items().size() ? items()[index] : absent();
+  return index < items().size() ? items()[index] : absent;
 }
 
 Value::Map& Value::edit_members() {

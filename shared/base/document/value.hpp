@@ -43,7 +43,7 @@ class Value {
   using List = std::vector<Value>;
   using Map = std::vector<Member>;
 
-  Value();
+  constexpr Value() noexcept;
   Value(const Value& other);
   Value(Value&& other) noexcept;
   Value& operator=(const Value& other);
@@ -113,6 +113,9 @@ class Value {
   friend bool operator==(const Value& left, const Value& right);
 
  private:
+  const Map* as_map() const;
+
+  static const Value absent;
   static constexpr std::array types{Type::null, Type::boolean, Type::integer, Type::real, Type::string,
                                     Type::list, Type::map,     Type::list,    Type::map};
 
@@ -128,6 +131,8 @@ struct Member {
   Span key_span{};
 };
 
+constexpr Value::Value() noexcept = default;
+
 inline std::string_view Value::text() const {
   const auto* text = std::get_if<std::string>(&data_);
   return text ? std::string_view(*text) : "";
@@ -139,10 +144,37 @@ inline std::span<const Value> Value::items() const {
   return {};
 }
 
+inline const Value::Map* Value::as_map() const {
+  if (const auto* map = std::get_if<Map>(&data_)) return map;
+  const auto* shared = std::get_if<std::shared_ptr<Map>>(&data_);
+  return shared ? shared->get() : nullptr;
+}
+
 inline std::span<const Member> Value::members() const {
-  if (const auto* map = std::get_if<Map>(&data_)) return *map;
-  if (const auto* shared = std::get_if<std::shared_ptr<Map>>(&data_); shared && *shared) return **shared;
-  return {};
+  const auto* map = as_map();
+  return map ? *map : std::span<const Member>();
+}
+
+// Inline, so that a key which is known when compiling is compared without a call.
+inline const Member* Value::member(std::string_view key) const {
+  const auto* map = as_map();
+  if (!map) return nullptr;
+  for (const auto& member : *map) {
+    if (member.key.size() == key.size() &&
+        std::char_traits<char>::compare(member.key.data(), key.data(), key.size()) == 0)
+      return &member;
+  }
+  return nullptr;
+}
+
+inline const Value* Value::find(std::string_view key) const {
+  const auto* found = member(key);
+  return found ? &found->value : nullptr;
+}
+
+inline const Value& Value::operator[](std::string_view key) const {
+  const auto* found = member(key);
+  return found ? found->value : absent;
 }
 
 /// With its article, for messages: "a string", "null".

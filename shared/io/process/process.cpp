@@ -15,12 +15,19 @@
 #include <boost/asio/read.hpp>
 #include <boost/asio/read_until.hpp>
 #include <boost/asio/write.hpp>
-#include <boost/process/search_path.hpp>
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+// Boost 1.86 moved it, and Homebrew has only newer ones.
+#if __has_include(<boost/process/v1/search_path.hpp>)
+#define BOOST_PROCESS_VERSION 1
+#include <boost/process/v1/search_path.hpp>
+#else
+#include <boost/process/search_path.hpp>
+#endif
 
 #ifndef __GLIBC__
 extern char** environ;

@@ -13,6 +13,7 @@
 #include "repository/expansion/build_order.hpp"
 #include "repository/expansion/deployments.hpp"
 #include "repository/expansion/grouping.hpp"
+#include "repository/expansion/key_map.hpp"
 
 namespace appset::repository {
 namespace {
@@ -33,6 +34,15 @@ std::vector<Candidates> entry_points_of(const Candidates& candidates) {
 bool has_set_or_application(const Candidate& candidate) {
   return std::ranges::any_of(candidate.objects,
                              [](auto& each) { return is_set_or_application(*each.object); });
+}
+
+bool repeats_a_written_name(const Candidates& candidates) {
+  KeyMap<int> times_written(candidates.size());
+  return std::ranges::any_of(candidates, [&](const Candidate* candidate) {
+    return std::ranges::any_of(candidate->objects, [&](const model::Manifest& each) {
+      return is_argo_object(*each.object) && ++times_written[each.object->key()] > 1;
+    });
+  });
 }
 
 ExpandedKeys keys_of(const Candidates& entry_point, const Installation& installation) {
@@ -56,6 +66,11 @@ class Inference {
       : candidates_(candidates), background_(background), cache_(cache), deployments_(candidates) {}
 
   std::vector<Traversal> run() {
+    std::vector<Traversal> traversals;
+    if (auto whole = as_one_installation()) {
+      traversals.push_back(*std::move(whole));
+      return traversals;
+    }
     traverse_candidates();
     std::vector<Candidates> installations;
     // Joining entry points may give a set its clusters, and so show more of them to be deployed.
@@ -64,7 +79,6 @@ class Inference {
       traverse_each(installations);
       earlier = outermost;
     }
-    std::vector<Traversal> traversals;
     traversals.reserve(installations.size());
     for (const auto& members : installations) traversals.push_back(std::move(*traversals_.at(members)));
     return traversals;
@@ -73,6 +87,23 @@ class Inference {
  private:
   Candidate& editable(const Candidate* candidate) const {
     return candidates_[static_cast<std::size_t>(candidate - candidates_.data())];
+  }
+
+  /// Plain files that repeat no name and deploy none of each other need not be traversed one by one.
+  std::optional<Traversal> as_one_installation() {
+    Candidates all;
+    for (const auto& candidate : candidates_) {
+      if (candidate.source || candidate.is_left_out) return std::nullopt;
+      all.push_back(&candidate);
+    }
+    const auto entry_points = entry_points_of(all);
+    if (entry_points.size() < 2 || repeats_a_written_name(all)) return std::nullopt;
+    all.clear();
+    for (const auto& entry_point : entry_points) append(all, entry_point);
+    auto whole = traverse(all, background_, cache_);
+    if (whole.has_repeat || !whole.deployed_files.empty() || !whole.limits_reached.empty())
+      return std::nullopt;
+    return whole;
   }
 
   /// A few at a time, so that a source which an earlier one deploys needs no build of its own.

@@ -71,6 +71,7 @@ class Pass {
     follow();
     // What is still missing is part of a cycle, or belongs to a set whose rows are unknown.
     for (auto& root : deployed) {
+      result_.has_repeat = true;
       if (known_.contains(root.deployed.object->key())) continue;
       add(std::move(root));
       follow();
@@ -126,6 +127,7 @@ class Pass {
         kept.push_back(root);
         continue;
       }
+      result_.has_repeat = true;
       objects_.push_back({object, root.deployed.completeness});
       if (winner.candidate != root.candidate && is_set_or_application(*object) &&
           winner.deployed.object->spec() != object->spec())
@@ -136,7 +138,10 @@ class Pass {
 
   void add_below_its_set(Pending root) {
     const auto& object = *root.deployed.object;
-    if (known_.contains(object.key())) return;
+    if (known_.contains(object.key())) {
+      result_.has_repeat = true;
+      return;
+    }
     const ObjectKey owner{"argoproj.io", "ApplicationSet", object.ns(), std::string(object.owning_set())};
     const auto set = known_.find(owner);
     if (set != known_.end()) root.deployed.parent = set->second;
@@ -175,7 +180,7 @@ class Pass {
   /// The first of two objects with one key stays.
   void meet(const Deployed& first, const Pending& second) {
     const auto& [later, candidate] = second;
-
+    result_.has_repeat = true;
     if (!later.parent || !is_set_or_application(*later.object)) return;
     const auto chain = later.chain();
     const bool is_cycle = std::ranges::count(chain, &first) > 0;

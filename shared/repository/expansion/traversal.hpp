@@ -22,6 +22,8 @@ struct Traversal {
   /// Whether two candidates give one name to different objects, in a way that only separate installations
   /// explain.
   bool has_clash = false;
+  /// Whether any name is given twice, even to equal objects.
+  bool has_repeat = false;
   /// Whether the chart argo-cd in it shows a version.
   bool has_chart_version = false;
   std::set<std::string> limits_reached;

@@ -1,6 +1,7 @@
 #include "repository/validation/judge.hpp"
 
 #include <algorithm>
+#include <map>
 #include <mutex>
 #include <set>
 #include <utility>
@@ -13,6 +14,7 @@
 #include "repository/validation/git_globbing.hpp"
 #include "repository/validation/rule_settings.hpp"
 #include "rules/engine/generated_names.hpp"
+#include "rules/engine/instance_view.hpp"
 #include "rules/engine/judge.hpp"
 #include "rules/engine/judge_syncs.hpp"
 #include "rules/engine/substitution.hpp"
@@ -99,6 +101,14 @@ struct Judge::Verdict : rules::Verdict {
   model::ObjectPtr object;
 };
 
+/// Neighbouring objects name the same projects and clusters, so those that one thread judges share their
+/// lookups.
+struct Judge::Batch {
+  static constexpr std::size_t most_objects = 64;
+
+  std::map<const WorldContext*, rules::InstanceViews> views;
+};
+
 Judge::Judge(const ExpandedInput& input, const model::World& world, const policy::Policy& policy)
     : expander_(input.expander),
       policy_(policy),
@@ -126,10 +136,12 @@ const Judge::WorldContext& Judge::context_for(const Inventory::Item& item,
   return is_for_another ? *other_argo_cd_ : *installations_.at(installation);
 }
 
-Judge::Verdict Judge::judge(const Inventory::Item& item) const {
+Judge::Verdict Judge::judge(const Inventory::Item& item, Batch& batch) const {
   const auto& provenance = item.provenance;
   auto object = as_applied(item);
-  const auto& context = context_for(item, *object).context;
+  const auto& shared = context_for(item, *object);
+  auto context = shared.context;
+  context.instance_views = &batch.views[&shared];
   auto verdict = rules::judge(*object, context, item.manifest.completeness);
   if (provenance.is_built() && !verdict.findings.empty()) {
     object = with_text(*object);
@@ -156,8 +168,13 @@ Judge::Verdict Judge::judge(const Inventory::Item& item) const {
 
 Judgement Judge::judge(std::span<const Inventory::Item> items) const {
   std::vector<Verdict> verdicts(items.size());
-  files::for_each_in_parallel(items.size(),
-                              [&](std::size_t index) { verdicts[index] = judge(items[index]); });
+  // Few objects may each be a large set, so they are still spread over the cores.
+  const auto size = std::clamp<std::size_t>(items.size() / Batch::most_objects, 1, Batch::most_objects);
+  files::for_each_in_parallel((items.size() + size - 1) / size, [&](std::size_t number) {
+    Batch batch;
+    for (auto index = number * size; index < std::min((number + 1) * size, items.size()); ++index)
+      verdicts[index] = judge(items[index], batch);
+  });
   Judgement judgement;
   std::set<std::string_view> said;
   for (std::size_t index = 0; index < items.size(); ++index) {

@@ -47,9 +47,10 @@ class Judge {
  private:
   struct WorldContext;
   struct Verdict;
+  struct Batch;
 
   const WorldContext& context_for(const Inventory::Item& item, const model::Object& object) const;
-  Verdict judge(const Inventory::Item& item) const;
+  Verdict judge(const Inventory::Item& item, Batch& batch) const;
 
   const Expander& expander_;
   const policy::Policy& policy_;

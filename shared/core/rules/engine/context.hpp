@@ -11,6 +11,7 @@
 namespace appset::rules {
 
 class GeneratedNames;
+class InstanceViews;
 
 /// All that a verdict depends on, besides the object.
 struct Context {
@@ -23,6 +24,8 @@ struct Context {
   std::function<render::Result(const model::Object& set)> renderer{};
   /// For a caller that judges many sets of one World, so that each is rendered for the others only once.
   const GeneratedNames* generated_names = nullptr;
+  /// For a caller that judges many objects of one World on one thread, so that they share their lookups.
+  InstanceViews* instance_views = nullptr;
   /// Called by `checkpoint`. It may throw to abandon the judging.
   std::function<void()> on_checkpoint{};
   std::shared_ptr<ProjectNames> project_names = std::make_shared<ProjectNames>();

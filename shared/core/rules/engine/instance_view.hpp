@@ -50,6 +50,17 @@ class InstanceView {
   std::map<std::tuple<const model::Project*, std::string>, model::Permission, std::less<>> permissions_;
 };
 
+/// The views of one World, which must not change. For one thread.
+class InstanceViews {
+ public:
+  InstanceView& of(const model::World& world, const std::string& ns) {
+    return by_namespace_.try_emplace(ns, world, ns).first->second;
+  }
+
+ private:
+  std::map<std::string, InstanceView> by_namespace_;
+};
+
 /// A directory may hold alternatives, so a clash between separate files is only a warning.
 Severity clash_severity(const model::Object& one, const model::Object& other);
 

@@ -56,6 +56,7 @@ Subject::Subject(const model::Object& application, const Subject& its_set, Origi
 
 InstanceView& Subject::instance_view() const {
   if (maker_) return maker_->instance_view();
+  if (context.instance_views) return context.instance_views->of(context.world, object.ns());
   return instance_view_ ? *instance_view_ : instance_view_.emplace(context.world, object.ns());
 }
 
