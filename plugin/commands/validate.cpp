@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "document/write.hpp"
+#include "files/parallel.hpp"
 #include "files/write.hpp"
 #include "model/version_records.hpp"
 #include "plugin/commands/command.hpp"
@@ -35,19 +36,6 @@ template <typename Large>
 void leave_until_exit(Large value) {
   static auto* const kept = new std::list<Large>();
   kept->push_back(std::move(value));
-}
-
-void refresh_world(Loaded& loaded) {
-  std::vector<model::ObjectPtr> objects;
-  objects.reserve(loaded.manifests.size());
-  for (const auto& manifest : loaded.manifests) objects.push_back(manifest.object);
-  if (loaded.world.origin() == model::World::Origin::files) {
-    const auto former = std::exchange(loaded.world, model::World::from_files(objects));
-    copy_versions(former, loaded.world);
-    mark_uncertain(loaded);
-  } else {
-    for (const auto& object : objects) loaded.world.put(object);
-  }
 }
 
 void print_summary(const Console& console, const repository::ValidationReport& report) {
@@ -91,17 +79,23 @@ class Validate final : public Command {
     const auto baseline = load_baseline(configuration);
     const repository::Selection selection(only_, input_.paths(), configuration);
     if (!new_baseline_.empty()) repository::Baseline::expect_replaceable(new_baseline_);
-    auto loaded = input_.load_leniently(console, DefaultScope::all_kinds);
+    std::unique_ptr<Workspace> opened;
+    auto loaded = load(console, opened);
     // A broken document in a file that -f names always gives status 2. Fail now if we would write files or
     // have nothing to report; otherwise, after the report.
     if (fix_ || !new_baseline_.empty() || loaded.manifests.empty()) files::refuse_named_files(loaded.broken);
     expect_something_to_check(console, loaded);
+    const bool expands_world = input_.uses_cluster() || loaded.is_dump;
     repository::Fixer fixer;
     const auto judge_input = [&](const Console& notes) {
-      const auto workspace = expansion_.open(input_, loaded, notes);
+      const auto workspace = opened ? std::move(opened) : expansion_.open(input_, loaded, notes);
       workspace->expander->repositories.set_unsaved(fixer.contents());
-      auto expansion = builds ? workspace->expand(input_, loaded, repository::Builds::all)
-                              : repository::Expansion{.files = {.manifests = loaded.manifests}};
+      repository::Expansion expansion;
+      const auto expand = [&] {
+        expansion = builds ? workspace->expand(input_, loaded, repository::Builds::all)
+                           : repository::Expansion{.files = {.manifests = loaded.manifests}};
+      };
+      expands_world ? expand() : files::in_parallel(expand, [&] { fill_world(loaded); });
       // What no installation deploys is judged by the versions of them all.
       for (const auto& record : workspace->configuration.common.versions) loaded.world.put(record);
       for (const auto& installation : expansion.installations)
@@ -117,7 +111,7 @@ class Validate final : public Command {
       const auto as_found = result;
       std::ostringstream repeated_notes;
       while (fixer.fix(result, loaded.manifests)) {
-        refresh_world(loaded);
+        if (expands_world) fill_world(loaded);
         result = judge_input({repeated_notes, repeated_notes});
       }
       if (dry_run_) {
@@ -139,6 +133,22 @@ class Validate final : public Command {
   }
 
  private:
+  /// Meanwhile it lists the repositories of the files, in a workspace that it leaves in `opened`.
+  Loaded load(Console& console, std::unique_ptr<Workspace>& opened) const {
+    if (input_.uses_cluster()) return input_.load_leniently(console, DefaultScope::all_kinds);
+    Loaded loaded;
+    opened = expansion_.open(input_, loaded, console);
+    const auto list = [&] {
+      for (const auto& path : input_.paths()) {
+        if (std::filesystem::is_directory(path)) opened->expander->repositories.place_of(path);
+      }
+    };
+    files::in_parallel([&] { loaded = input_.load_without_world(console); }, list);
+    // A dump needs a workspace with other settings.
+    if (loaded.is_dump) opened.reset();
+    return loaded;
+  }
+
   void check_usage() const {
     if (!only_.empty() && !input_.from_files()) {
       throw UsageError("name the input with -f; a path without it only narrows the report");

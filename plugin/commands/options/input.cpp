@@ -45,8 +45,8 @@ void take_dump_records(std::vector<model::Manifest>& manifests, Loaded& loaded, 
   for (const auto& gap : loaded.gaps) console.print_note("when the dump was made: " + gap);
 }
 
-}  // namespace
-
+/// Marks in the World what the files leave uncertain: objects that overlays may change, and cluster Secrets
+/// that are there only in encrypted or external form.
 void mark_uncertain(Loaded& loaded) {
   auto& world = loaded.world;
   for (const auto& manifest : loaded.manifests) {
@@ -56,6 +56,21 @@ void mark_uncertain(Loaded& loaded) {
   for (auto& secret : repository::encrypted_secrets(loaded.skipped)) world.put(std::move(secret));
   for (const auto& ns : world.namespaces_with(model::Role::cluster_secret)) {
     if (awaits_secret(world, ns, "cluster")) world.set_known(model::Role::cluster_secret, ns, false);
+  }
+}
+
+}  // namespace
+
+void fill_world(Loaded& loaded) {
+  std::vector<model::ObjectPtr> objects;
+  objects.reserve(loaded.manifests.size());
+  for (const auto& manifest : loaded.manifests) objects.push_back(manifest.object);
+  if (loaded.world.origin() == model::World::Origin::files) {
+    const auto former = std::exchange(loaded.world, model::World::from_files(objects));
+    copy_versions(former, loaded.world);
+    mark_uncertain(loaded);
+  } else {
+    for (const auto& object : objects) loaded.world.put(object);
   }
 }
 
@@ -86,6 +101,18 @@ Loaded Input::load(Console& console, DefaultScope default_scope) const {
 Loaded Input::load_leniently(Console& console, DefaultScope default_scope) const {
   if (!from_files()) return load_cluster(console, default_scope);
   return with_world(files::load_leniently(paths_, fallback_namespace()), console);
+}
+
+Loaded Input::load_without_world(Console& console) const {
+  auto files = files::load_leniently(paths_, fallback_namespace());
+  const auto is_dump_record = [](const model::Manifest& each) { return dump::is_dump_record(*each.object); };
+  if (std::ranges::any_of(files.manifests, is_dump_record)) return with_world(std::move(files), console);
+  Loaded loaded;
+  loaded.manifests = std::move(files.manifests);
+  loaded.skipped = std::move(files.skipped);
+  loaded.broken = std::move(files.broken);
+  overrule_version(loaded.world);
+  return loaded;
 }
 
 Loaded Input::with_world(files::Manifests files, Console& console) const {

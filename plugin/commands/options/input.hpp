@@ -25,9 +25,8 @@ struct Loaded {
   bool is_dump = false;
 };
 
-/// Marks in the World what the files leave uncertain: objects that overlays may change, and cluster Secrets
-/// that are there only in encrypted or external form.
-void mark_uncertain(Loaded& loaded);
+/// Puts the manifests in the World, anew if it is one of files. It keeps its versions of Argo CD.
+void fill_world(Loaded& loaded);
 
 /// Throws UsageError, which names the flag.
 model::VersionRange parse_argocd_version(std::string_view flag, std::string_view text);
@@ -48,6 +47,9 @@ class Input {
   /// Like `load`, but the caller reports skipped files and broken documents. A broken document in a file that
   /// -f names does not throw.
   Loaded load_leniently(Console& console, DefaultScope default_scope) const;
+  /// Like `load_leniently` for files, without --live. Unless they are a dump, it leaves the World empty: no
+  /// expansion reads it then, so `fill_world` can run beside one.
+  Loaded load_without_world(Console& console) const;
   /// The cluster's objects alone, whatever files were named.
   Loaded load_cluster(Console& console, DefaultScope default_scope = DefaultScope::sets) const;
 

@@ -30,4 +30,8 @@ void for_each_in_parallel(std::size_t count, const std::function<void(std::size_
   for (auto& task : tasks) task.get_future().get();
 }
 
+void in_parallel(const std::function<void()>& one, const std::function<void()>& other) {
+  for_each_in_parallel(2, [&](std::size_t index) { index == 0 ? one() : other(); }, 1);
+}
+
 }  // namespace appset::files

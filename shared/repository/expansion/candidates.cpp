@@ -210,7 +210,9 @@ std::vector<Candidate> find_candidates(const ExpansionInput& input, const Expand
       list = &named.objects;
       const bool may_be_inside = source && !text::is_one_of(source->name(), input.paths);
       for (auto index = may_be_inside ? directories.size() : 0; index-- > 0;) {
-        if (const auto path = directories[index].path_of(source->name())) list = &by_file[index][*path];
+        auto& files = by_file[index];
+        if (auto path = directories[index].path_of(source->name()))
+          list = &files.try_emplace(files.end(), *std::move(path))->second;
       }
     }
     last = source;
@@ -218,6 +220,7 @@ std::vector<Candidate> find_candidates(const ExpansionInput& input, const Expand
   }
 
   std::vector<Candidate> found;
+  found.reserve(input.files.manifests.size());
   const auto& configured = expander.configuration.common.ns;
   const auto& ns = configured.empty() ? input.fallback_namespace : configured;
   std::vector<Candidate> sources;
