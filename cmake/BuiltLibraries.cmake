@@ -53,8 +53,12 @@ target_compile_definitions(lua PRIVATE LUA_COMPAT_5_3 LUA_USE_POSIX)
 
 appset_source_package(re2 r/re2/re2_20220601+dfsg.orig.tar.xz
   3bc61251da3b0b97be40a8a127818c517c62516e4eda11fc901d29496663df54)
+# Debian strips the generated tables from that version. A later one has them, but needs Abseil for the rest.
+appset_source_package(re2_tables r/re2/re2_20240702.orig.tar.gz
+  eb2df807c781601c14a260a507a5bb4509be1ee626024cb45acbd57cb9d4032b)
 appset_built_library(re2::re2 HEADERS ${re2_SOURCE_DIR}
-  SOURCES ${re2_SOURCE_DIR}/re2/*.cc ${re2_SOURCE_DIR}/util/rune.cc ${re2_SOURCE_DIR}/util/strutil.cc)
+  SOURCES ${re2_SOURCE_DIR}/re2/*.cc ${re2_SOURCE_DIR}/util/rune.cc ${re2_SOURCE_DIR}/util/strutil.cc
+    ${re2_tables_SOURCE_DIR}/re2/*_groups.cc ${re2_tables_SOURCE_DIR}/re2/unicode_casefold.cc)
 
 if(BUILD_TESTING)
   appset_source_package(googletest g/googletest/googletest_1.12.1.orig.tar.gz
