@@ -6,5 +6,6 @@ if(CMAKE_BUILD_TYPE STREQUAL Release)
   set_target_properties(appset_document PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   set_source_files_properties(builder.cpp field_mask.cpp json_reader.cpp value.cpp yaml_reader.cpp yaml_scalar.cpp
     PROPERTIES UNITY_GROUP reading)
-  target_compile_options(appset_document PRIVATE -O3)
+  # Clang would refuse the precompiled headers, which have another level.
+  target_compile_options(appset_document PRIVATE $<$<CXX_COMPILER_ID:GNU>:-O3>)
 endif()
