@@ -71,6 +71,6 @@ def test_the_one_for_ci_has_its_tools(architecture, tmp_path):
         "/usr/bin/curl --version": "https",
         "/usr/bin/jq -n 1+1": "2",
     }.items():
-        assert printed in run(*start, *command.split()).stdout
+        assert printed in run(*start, *command.split(), env=os.environ | {"HOME": "/tmp"}).stdout
     assert ssl.create_default_context(cafile=root / "etc/ssl/certs/ca-certificates.crt").get_ca_certs()
     assert "Apache License" in (root / "usr/share/doc/helm/THIRD-PARTY-LICENSES").read_text()
