@@ -8,7 +8,7 @@ PROGRAMS := $(if $(filter build/bin,$(APPSET_BIN)),build)
 # The end-to-end tests mostly wait, so several run at once, each against its own API server.
 E2E_WORKERS ?= 3
 # What `make dist` packs for.
-NATIVE = $(shell dpkg --print-architecture)
+NATIVE = $(shell dpkg --print-architecture 2>/dev/null)
 ARCHITECTURES ?= $(sort $(NATIVE) arm64)
 # How long `make fuzz` runs each fuzzer, and which of tests/fuzz it runs.
 FUZZ_SECONDS ?= 60
