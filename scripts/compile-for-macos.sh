@@ -27,6 +27,7 @@ done
 
 sources=("$@")
 [ $# -gt 0 ] || mapfile -t sources < <(find shared certs plugin build/libcxx/plugin/{completion,report} -name '*.cpp')
+for source in "${sources[@]}"; do mkdir -p "$out/objects/${source%/*}"; done
 printf '%s\0' "${sources[@]}" |
-  xargs -0 --max-procs "$(nproc)" -I {} "${compile[@]}" -include-pch "$out/core.pch" -c {} -o /dev/null
+  xargs -0 --max-procs "$(nproc)" -I {} "${compile[@]}" -include-pch "$out/core.pch" -c {} -o "$out/objects/{}.o"
 echo "compiled ${#sources[@]} sources for aarch64-macos"
