@@ -81,9 +81,10 @@ def test_template_bombs(webhook, namespace):
 
 def test_one_tenants_costly_sets_do_not_delay_others(webhook, namespace):
     costly = faulty_at_last("offender", 55 if SANITIZED else 100)
+    # The crowd brings well over the 4 s of work that a review may wait behind.
     with (
         unharmed("one tenant's costly sets", webhook, namespace) as traffic,
-        crowd(8 if SANITIZED else 64, lambda: verdict_on(webhook, costly)) as outcomes,
+        crowd(32 if SANITIZED else 192, lambda: verdict_on(webhook, costly)) as outcomes,
     ):
         wait_until("a backlog", lambda: outcomes[429])
         assert_probes_are_answered(webhook)
