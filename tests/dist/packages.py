@@ -80,7 +80,7 @@ def check_plugin_on(environment):
     assert run("kubectl", "__complete", "appset", "vali", env=environment).stdout.startswith("validate\t")
 
 
-def check_review_of_a_commit(checkout, *plugin, **options):
+def check_review_of_a_commit(checkout, *plugin):
     """`plugin` finds the loss in the README's pull request, which takes git, helm and kustomize."""
     shutil.copytree(EXAMPLES / "repository", checkout)
     git = ("git", "-C", checkout, "-c", "user.name=test", "-c", "user.email=test@example.com")
@@ -89,7 +89,7 @@ def check_review_of_a_commit(checkout, *plugin, **options):
     with (checkout / "shop/overlays/production/kustomization.yaml").open("a") as overlay:
         overlay.write("namePrefix: prod-\n")
     run(*git, "commit", "-am", "Add a prefix")
-    done = run(*plugin, "diff", "--from-rev=HEAD~", "-f", ".", cwd=checkout, check=False, **options)
+    done = run(*plugin, "diff", "--from-rev=HEAD~", "-f", ".", cwd=checkout, check=False)
     assert "shop-production prunes PersistentVolumeClaim shop/uploads" in done.stdout, done.stderr
     assert done.returncode == 1
 

@@ -14,7 +14,9 @@ from packages import DIST, plugin_archive, version
 @pytest.fixture
 def install(tmp_path):
     def invoke(release=DIST, env=None, **inputs):
-        return run_action(tmp_path, tmp_path, {"command": "install", "download-url": release.as_uri()} | inputs, env=env)
+        return run_action(
+            tmp_path, tmp_path, {"command": "install", "download-url": release.as_uri()} | inputs, env=env
+        )
 
     return invoke
 
@@ -27,7 +29,11 @@ def test_later_steps_find_the_plugin(install):
 
 @pytest.mark.parametrize(
     ("system", "machine", "platform"),
-    [("Darwin", "arm64", "darwin_arm64"), ("Darwin", "x86_64", "darwin_amd64"), ("Linux", "aarch64", "linux_arm64")],
+    [
+        ("Darwin", "arm64", "darwin_arm64"),
+        ("Darwin", "x86_64", "darwin_amd64"),
+        ("Linux", "aarch64", "linux_arm64"),
+    ],
 )
 def test_each_runner_asks_for_its_own_archive(install, tmp_path, system, machine, platform):
     uname = tmp_path / "bin/uname"

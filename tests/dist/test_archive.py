@@ -12,7 +12,20 @@ import pytest
 import yaml
 
 from lab import Authority, run
-from packages import (DIST, EMULATOR, EXAMPLES, NATIVE, check_plugin_on, check_review_of_a_commit, inside, plugin_archive, unpack, version, with_path, zoned_set)
+from packages import (
+    DIST,
+    EMULATOR,
+    EXAMPLES,
+    NATIVE,
+    check_plugin_on,
+    check_review_of_a_commit,
+    inside,
+    plugin_archive,
+    unpack,
+    version,
+    with_path,
+    zoned_set,
+)
 
 
 @pytest.fixture

@@ -9,7 +9,16 @@ from contextlib import closing
 import pytest
 
 from lab import Authority, Process, free_port, run
-from packages import ARCHITECTURES, NATIVE, ROOT, check_review_of_a_commit, emulator_in, inside, unpack_image, zoned_set
+from packages import (
+    ARCHITECTURES,
+    NATIVE,
+    ROOT,
+    check_review_of_a_commit,
+    emulator_in,
+    inside,
+    unpack_image,
+    zoned_set,
+)
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)

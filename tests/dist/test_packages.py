@@ -19,7 +19,10 @@ def test_every_file_has_its_checksum():
 def archives():
     """The name and the checksum of each archive, by system and architecture."""
     return {
-        tuple(path.name.removesuffix(".tar.gz").split("_")[2:]): (path.name, run("sha256sum", path).stdout[:64])
+        tuple(path.name.removesuffix(".tar.gz").split("_")[2:]): (
+            path.name,
+            run("sha256sum", path).stdout[:64],
+        )
         for path in DIST.glob("kubectl-appset_*.tar.gz")
     }
 
