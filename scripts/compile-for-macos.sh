@@ -22,7 +22,7 @@ for folder in "$out/include" "$built"/{cctz-src/include,dtl-src,fmt-src/include,
   compile+=(-isystem "$folder")
 done
 
-# It halves the time.
+# The headers that most sources read are parsed once.
 "${compile[@]}" -w -c -x c++-header build/libcxx/CMakeFiles/core_headers.dir/cmake_pch.hxx -o "$out/core.pch"
 
 sources=("$@")

@@ -43,7 +43,7 @@ bool ends_in_plain_text(std::string_view before) {
 std::vector<std::size_t> disputed_in(std::string_view yaml) {
   std::vector<std::size_t> offsets;
   const auto is_before = [&](std::size_t at, std::string_view characters) {
-    return at + 1 < yaml.size() && std::ranges::count(characters, yaml[at + 1]) > 0;
+    return at + 1 < yaml.size() && is_in(characters, yaml[at + 1]);
   };
   constexpr auto none = std::string_view::npos;
   for (auto at = yaml.find('\\'); at != none; at = yaml.find('\\', at + 2)) {
