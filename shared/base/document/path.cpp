@@ -31,6 +31,13 @@ bool search(const Value& from, const Value& wanted, std::vector<Path::Step>& ste
   return false;
 }
 
+std::vector<Path::Step> with_room(const Path& path, std::size_t more) {
+  std::vector<Path::Step> steps;
+  steps.reserve(path.steps().size() + more);
+  steps.assign(path.steps().begin(), path.steps().end());
+  return steps;
+}
+
 Span head_of(const Value& value) {
   return value.members().empty() ? value.span() : value.members().front().key_span;
 }
@@ -53,21 +60,21 @@ bool Path::starts_with(const Path& prefix) const {
 }
 
 Path Path::operator/(std::string_view key) const {
-  auto below = *this;
-  below.steps_.emplace_back(std::string(key));
-  return below;
+  auto below = with_room(*this, 1);
+  below.emplace_back(std::string(key));
+  return Path(std::move(below));
 }
 
 Path Path::operator/(std::size_t index) const {
-  auto below = *this;
-  below.steps_.emplace_back(index);
-  return below;
+  auto below = with_room(*this, 1);
+  below.emplace_back(index);
+  return Path(std::move(below));
 }
 
 Path Path::operator/(const Path& rest) const {
-  auto below = *this;
-  below.steps_.insert(below.steps_.end(), rest.steps_.begin(), rest.steps_.end());
-  return below;
+  auto below = with_room(*this, rest.steps_.size());
+  below.insert(below.end(), rest.steps_.begin(), rest.steps_.end());
+  return Path(std::move(below));
 }
 
 std::string Path::dotted() const {

@@ -12,13 +12,17 @@ char lower(char letter) {
 }  // namespace
 
 std::string_view trim(std::string_view text, std::string_view characters) {
-  const auto first = text.find_first_not_of(characters);
-  if (first == std::string_view::npos) return text.substr(text.size());
-  return text.substr(first, text.find_last_not_of(characters) - first + 1);
+  const auto is_trimmed = [&](char letter) {
+    return std::ranges::find(characters, letter) != characters.end();
+  };
+  while (!text.empty() && is_trimmed(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_trimmed(text.back())) text.remove_suffix(1);
+  return text;
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
+  parts.reserve(4);
   for (auto end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
     parts.push_back(text.substr(0, end));
     text.remove_prefix(end + 1);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <ranges>
 #include <string>
 #include <string_view>
@@ -31,6 +32,11 @@ template <std::ranges::input_range Words = std::initializer_list<std::string_vie
 bool is_one_of(std::string_view word, const Words& words) {
   return std::ranges::find(words, word) != std::ranges::end(words);
 }
+
+/// For a hash table of strings that is searched with views.
+struct StringHash : std::hash<std::string_view> {
+  using is_transparent = void;
+};
 
 /// "1 file", "2 files". Give `plural` where adding an s is wrong.
 std::string counted(std::size_t count, std::string_view noun, std::string_view plural = {});

@@ -62,6 +62,18 @@ bool is_ascii(std::string_view bytes) {
   return (bits & 0x8080808080808080) == 0;
 }
 
+bool is_printable_ascii(std::string_view bytes) {
+  constexpr std::uint64_t ones = 0x0101010101010101;
+  std::uint64_t bits = 0;
+  for (std::uint64_t word = 0; bytes.size() >= sizeof(word); bytes.remove_prefix(sizeof(word))) {
+    std::memcpy(&word, bytes.data(), sizeof(word));
+    // Only a byte out of range gets its top bit set, or carries into the next.
+    bits |= (word - ' ' * ones) | (word + ones);
+  }
+  return (bits & 0x80 * ones) == 0 &&
+         std::ranges::all_of(bytes, [](char byte) { return byte >= ' ' && byte <= '~'; });
+}
+
 std::string to_valid_utf8(std::string_view bytes) {
   if (is_ascii(bytes)) return std::string(bytes);
   std::string text;
@@ -93,6 +105,7 @@ std::size_t display_width(std::string_view text) {
 }
 
 std::string printable(std::string_view text) {
+  if (is_printable_ascii(text)) return std::string(text);
   std::string line;
   for_each_rune(text, [&](char32_t code) {
     switch (code) {

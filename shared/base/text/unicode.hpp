@@ -19,6 +19,8 @@ void append_rune(std::string& text, char32_t code);
 std::size_t rune_count(std::string_view text);
 
 bool is_ascii(std::string_view bytes);
+/// From the space to the tilde.
+bool is_printable_ascii(std::string_view bytes);
 
 /// Each byte that is not valid UTF-8 becomes U+FFFD.
 std::string to_valid_utf8(std::string_view bytes);

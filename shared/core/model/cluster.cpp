@@ -83,9 +83,12 @@ std::vector<ClusterPtr> Clusters::candidates_for(const Selector& selector) const
 Destination resolve_destination(const document::Value& destination, const Clusters& clusters,
                                 bool local_cluster_enabled) {
   using enum Destination::Outcome;
-  const std::string name(destination["name"].text());
-  const std::string server(without_trailing_slashes(destination["server"].text()));
-  if (name.empty() == server.empty()) return {name.empty() ? neither_field : both_fields, name, server};
+  const auto name = destination["name"].text();
+  const auto server = without_trailing_slashes(destination["server"].text());
+  const auto unresolved = [&](Destination::Outcome outcome) {
+    return Destination{outcome, std::string(name), std::string(server)};
+  };
+  if (name.empty() == server.empty()) return unresolved(name.empty() ? neither_field : both_fields);
 
   auto matches = server.empty() ? clusters.named(name) : clusters.serving(server);
   // `in-cluster` means the local server, whatever name that server's Secret gives it.
@@ -96,16 +99,17 @@ Destination resolve_destination(const document::Value& destination, const Cluste
       return !local_cluster_enabled && without_trailing_slashes(cluster->server) == local_cluster_server;
     };
     std::erase_if(matches, is_disabled);
-    if (matches.size() > 1) return {ambiguous, name, server};
+    if (matches.size() > 1) return unresolved(ambiguous);
   }
-  Destination found{not_found, name, server};
-  if (!matches.empty()) {
-    const auto& cluster = matches.front();
-    found = {resolved, cluster->name, std::string(without_trailing_slashes(cluster->server)), cluster};
-  } else if (server == local_cluster_server || name == local_cluster_name) {
-    found = {resolved, std::string(local_cluster_name), std::string(local_cluster_server)};
-  }
-  return found.is_local() && !local_cluster_enabled ? Destination{not_found, name, server} : found;
+  if (matches.empty() && server != local_cluster_server && name != local_cluster_name)
+    return unresolved(not_found);
+  auto found =
+      matches.empty()
+          ? Destination{resolved, std::string(local_cluster_name), std::string(local_cluster_server)}
+          : Destination{resolved, matches.front()->name,
+                        std::string(without_trailing_slashes(matches.front()->server)), matches.front()};
+  if (found.is_local() && !local_cluster_enabled) return unresolved(not_found);
+  return found;
 }
 
 }  // namespace appset::model

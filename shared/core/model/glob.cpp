@@ -15,9 +15,9 @@ namespace {
 // linear.
 constexpr std::size_t longest_searched = 256;
 
-bool is_special(char letter) {
+constexpr auto is_special = [](char letter) {
   return letter == '*' || letter == '?' || letter == '[' || letter == '{' || letter == '\\';
-}
+};
 
 std::string character_class(std::string_view inside) {
   const bool negated = inside.starts_with('!');
@@ -82,6 +82,9 @@ bool matches_glob(std::string_view pattern, std::string_view text, std::string_v
   text.remove_prefix(literal.size());
   if (pattern.empty()) return text.empty();
   if (pattern == "**") return true;
+  const auto ending = pattern.substr(1);
+  if (pattern.starts_with('*') && separators.empty() && std::ranges::none_of(ending, is_special))
+    return text.ends_with(ending);
   const bool only_stars =
       std::ranges::none_of(pattern, [](char each) { return each != '*' && is_special(each); });
   if (only_stars && !text::contains(pattern, "**") && pattern.size() <= longest_searched)

@@ -1,6 +1,8 @@
 #include "model/names.hpp"
 
 #include <algorithm>
+#include <array>
+#include <climits>
 
 #include <fmt/format.h>
 
@@ -10,32 +12,37 @@
 namespace appset::model {
 namespace {
 
+constexpr bool is_capital(char letter) {
+  return letter >= 'A' && letter <= 'Z';
+}
+
+constexpr bool is_alphanumeric(char letter) {
+  return (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9') || is_capital(letter);
+}
+
 struct Grammar {
+  constexpr Grammar(std::size_t most_characters, bool capitals, std::string_view punctuation)
+      : longest(most_characters) {
+    for (char letter = '0'; letter <= 'z'; ++letter)
+      allowed.at(static_cast<std::size_t>(letter)) =
+          is_alphanumeric(letter) && (capitals || !is_capital(letter));
+    for (const char letter : punctuation) allowed.at(static_cast<std::size_t>(letter)) = true;
+  }
+
   std::size_t longest;
-  bool capitals;
-  std::string_view punctuation;
+  std::array<bool, UCHAR_MAX + 1> allowed{};
 };
 
 constexpr Grammar subdomain{253, false, "-."};
 constexpr Grammar dns_label{63, false, "-"};
 constexpr Grammar word{63, true, "-_."};
 
-bool is_capital(char letter) {
-  return letter >= 'A' && letter <= 'Z';
-}
-
-bool is_alphanumeric(char letter) {
-  return (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9') || is_capital(letter);
-}
-
 std::optional<std::string> fault(std::string_view name, const Grammar& grammar) {
   if (name.empty()) return "is empty";
-  for (std::size_t at = 0; at < name.size(); ++at) {
-    if (name[at] >= 'a' && name[at] <= 'z') continue;
-    if (is_capital(name[at]) && !grammar.capitals) return "has a capital letter";
-    if (is_alphanumeric(name[at]) || std::ranges::count(grammar.punctuation, name[at]) > 0) continue;
-    return "holds " + text::quote(name.substr(at, text::first_rune(name.substr(at)).size));
-  }
+  const std::string_view rest(
+      std::ranges::find_if_not(name, [&](unsigned char byte) { return grammar.allowed[byte]; }), name.end());
+  if (!rest.empty() && is_capital(rest.front())) return "has a capital letter";
+  if (!rest.empty()) return "holds " + text::quote(rest.substr(0, text::first_rune(rest).size));
   if (name.size() > grammar.longest) return fmt::format("is longer than {} characters", grammar.longest);
   if (!is_alphanumeric(name.front())) return "does not start with a letter or digit";
   if (!is_alphanumeric(name.back())) return "does not end with a letter or digit";

@@ -27,7 +27,7 @@ bool accepts(std::string_view pattern, std::string_view value, std::string_view 
 }
 
 bool may_accept(std::string_view pattern, std::optional<std::string_view> value) {
-  return value ? !value->empty() && accepts(pattern, *value) : !pattern.empty();
+  return !pattern.empty() && (!value || (!value->empty() && accepts(pattern, *value)));
 }
 
 /// The lists of kinds hold shell patterns, and not Argo CD's usual globs.

@@ -1,10 +1,11 @@
 #include "redact/names.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <span>
 #include <vector>
+
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "text/strings.hpp"
 
@@ -128,15 +129,12 @@ Meaning meaning_of_words(std::string_view name) {
 
 Meaning meaning_of(std::string_view name) {
   // Every row of a set repeats the same few names, so the latest are remembered.
-  struct Known {
-    std::string name;
-    Meaning meaning = Meaning::neutral;
-  };
-  thread_local std::array<Known, 256> recent;
+  constexpr std::size_t most_remembered = 256;
+  thread_local boost::unordered_flat_map<std::string, Meaning, text::StringHash, std::equal_to<>> recent;
   if (name.size() > longest_name) return meaning_of_words(name);
-  auto& known = recent.at(std::hash<std::string_view>()(name) % recent.size());
-  if (known.name != name) known = {std::string(name), meaning_of_words(name)};
-  return known.meaning;
+  if (const auto known = recent.find(name); known != recent.end()) return known->second;
+  if (recent.size() == most_remembered) recent.clear();
+  return recent.emplace(name, meaning_of_words(name)).first->second;
 }
 
 bool names_credential(std::string_view path) {

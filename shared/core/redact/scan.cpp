@@ -1,5 +1,6 @@
 #include "redact/scan.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include <re2/re2.h>
@@ -8,6 +9,9 @@
 
 namespace appset::redact {
 namespace {
+
+// Without a space in it: `xoxb-` and ten more.
+constexpr std::size_t shortest_token = 15;
 
 Ranges scan_tokens(std::string_view text) {
   // One group takes part in each match.
@@ -19,8 +23,7 @@ Ranges scan_tokens(std::string_view text) {
       // The secret in our own webhook's URL, which the API server quotes when a call fails.
       R"(\bprivate-([0-9a-f]{32})\b|)"
       R"(-----BEGIN [A-Z ]*PRIVATE KEY-----([\w\s+/=\\]+))");
-  // Most texts are short words. Without a space, the shortest match is `xoxb-` and ten more.
-  if (text.size() < 15 && !text::contains(text, " ")) return {};
+  if (text.size() < shortest_token && !text::contains(text, " ")) return {};
   Ranges found;
   std::array<re2::StringPiece, 6> groups;
   std::size_t done = 0;
@@ -37,7 +40,17 @@ Ranges scan_tokens(std::string_view text) {
 
 }  // namespace
 
+// A login needs `@` or `...`, an assignment `:` or `=`, and a token a space or more bytes.
+bool is_short_word(std::string_view text) {
+  const auto is_plain = [](char byte) {
+    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || (byte >= '0' && byte <= '9') ||
+           byte == '-' || byte == '_' || byte == '/';
+  };
+  return text.size() < shortest_token && std::ranges::all_of(text, is_plain);
+}
+
 Ranges scan(std::string_view text, bool nested) {
+  if (is_short_word(text)) return {};
   auto found = scan_logins(text);
   for (const auto& more : {scan_assignments(text, nested), scan_tokens(text)})
     found.insert(found.end(), more.begin(), more.end());

@@ -15,6 +15,9 @@ Ranges scan_logins(std::string_view text);
 /// maps, lists, aliases and pairs of `name` and `value` to a caller that has parsed the text.
 Ranges scan_assignments(std::string_view text, bool nested);
 
+/// Whether it is too short and plain for `scan` to find anything, as most values are.
+bool is_short_word(std::string_view text);
+
 /// What both scans above find, and also tokens and private keys that are recognisable by their format.
 Ranges scan(std::string_view text, bool nested = true);
 

@@ -36,8 +36,12 @@ void for_each_scalar(const Value& value, Scope scope, const VisitScalar& visit, 
 }
 
 bool has_key(std::string_view text) {
-  return text::contains(text, ":") &&
-         (text::contains(text, ": ") || text::contains(text, ":\n") || text::contains(text, "\":"));
+  for (auto colon = text.find(':'); colon != std::string_view::npos; colon = text.find(':', colon + 1)) {
+    const auto after = text.substr(colon + 1);
+    if (after.starts_with(' ') || after.starts_with('\n') || text.substr(0, colon).ends_with('"'))
+      return true;
+  }
+  return false;
 }
 
 /// The map or list that a string spells, if it does.
@@ -113,8 +117,9 @@ Ranges locate(const Value& value, Scope outer, const document::Source& source, i
 
 void for_each_text(const Value& value, Scope scope, const Visit& visit) {
   // The rows of a set repeat most of their values.
-  boost::unordered_flat_set<std::string_view> seen;
+  boost::unordered_flat_set<std::string_view, std::hash<std::string_view>> seen;
   for_each_scalar(value, scope, [&](const Value& scalar, Scope its_scope) {
+    if (scalar.is_string() && is_short_word(scalar.text())) return visit(scalar.text(), its_scope.secret);
     const bool is_plain = scalar.is_string() && !its_scope.secret && !has_key(scalar.text());
     if (!is_plain || seen.insert(scalar.text()).second) visit_texts(scalar, its_scope, 0, visit);
   });

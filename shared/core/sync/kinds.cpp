@@ -78,7 +78,9 @@ GroupKind defined_by(const model::Object& crd) {
 std::vector<std::string_view> built_in_groups_of(std::string_view kind) {
   std::vector<std::string_view> groups;
   for (const auto& group : built_in_groups) {
-    if (built_in_scope(group.name, kind) != Scope::unknown) groups.push_back(group.name);
+    const bool may_have =
+        text::contains(group.namespaced, kind) || text::contains(group.cluster_scoped, kind);
+    if (may_have && built_in_scope(group.name, kind) != Scope::unknown) groups.push_back(group.name);
   }
   std::ranges::stable_partition(groups, [](std::string_view name) { return name != "extensions"; });
   return groups;

@@ -98,5 +98,15 @@ TEST(Base64, RoundTripsAndRefusesOtherText) {
     EXPECT_EQ(base64_decode(bad), std::nullopt) << bad;
 }
 
+TEST(Unicode, TellsPrintableAsciiAtEveryOffset) {
+  for (int byte = 0; byte < 256; ++byte) {
+    for (std::size_t at = 0; at < 19; ++at) {
+      std::string text = " ~ ~ ~ ~ ~ ~ ~ ~ ~ ";
+      text[at] = static_cast<char>(byte);
+      EXPECT_EQ(is_printable_ascii(text), byte >= ' ' && byte <= '~') << byte << " at " << at;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace appset::text
