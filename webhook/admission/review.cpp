@@ -5,6 +5,7 @@
 #include <memory>
 #include <utility>
 
+#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include "document/field_mask.hpp"
@@ -43,10 +44,12 @@ void want_whole(document::FieldMask& object) {
 }
 
 void want_for_rules(document::FieldMask& object) {
-  object.add("metadata.managedFields.manager");
+  object.add("metadata.managedFields").omits = true;
   for (const auto* list : {"containers", "initContainers", "volumes"})
     object.add("spec.template.spec").add(list).packs = true;
-  for (const auto* rest : {"metadata.*", "spec.template.spec.*", "spec.template.*", "spec.*"})
+  for (const auto* map : {"spec.selector", "spec.strategy.rollingUpdate"}) object.add(map).packs = true;
+  for (const auto* rest :
+       {"metadata.*", "spec.template.spec.*", "spec.template.*", "spec.strategy.*", "spec.*"})
     object.add(rest);
   want_whole(object);
 }
@@ -70,8 +73,9 @@ document::FieldMask fields_read(Reading reading) {
   field_mask.add("apiVersion");
   field_mask.add("kind");
   auto& request = field_mask.add("request");
-  for (const auto* field : {"uid", "operation", "subResource", "namespace", "dryRun", "userInfo", "options"})
+  for (const auto* field : {"uid", "operation", "subResource", "namespace", "dryRun", "userInfo"})
     request.add(field);
+  for (const auto* field : {"propagationPolicy", "orphanDependents"}) request.add("options").add(field);
   const auto want =
       std::array{want_whole, want_for_rules, want_outline}.at(static_cast<std::size_t>(reading));
   for (const auto* field : {"object", "oldObject"}) want(request.add(field));
@@ -103,7 +107,7 @@ Value take(Value& map, std::string_view key) {
 void unpack_if_small(Value* packed) {
   if (!packed || !packed->is_string() || packed->text().size() > most_unpacked_bytes) return;
   try {
-    *packed = document::read_json(text::base64_decode(packed->text()).value_or(""));
+    *packed = document::read_json(packed->text());
   } catch (const document::ReadError&) {  // NOLINT(bugprone-empty-catch): it is too deep, and stays packed.
   }
 }
@@ -180,7 +184,10 @@ Review read_review(std::string_view body, Reading reading) {
 }
 
 std::string write_review(std::string_view uid, const Answer& answer) {
-  auto response = Value::map({{"uid", uid}, {"allowed", !answer.denial}});
+  Value response;
+  response.edit_members().reserve(4);
+  response.set("uid", uid);
+  response.set("allowed", !answer.denial);
   if (answer.denial) {
     response.set(
         "status",
@@ -193,8 +200,8 @@ std::string write_review(std::string_view uid, const Answer& answer) {
     response.set("patch", text::base64_encode(document::to_json(answer.patch)));
   }
   for (const auto& [key, value] : answer.audit_annotations) response.edit("auditAnnotations").set(key, value);
-  return fmt::format(R"({{"apiVersion":"{}","kind":"AdmissionReview","response":{}}})", api_version,
-                     document::to_json(response));
+  return fmt::format(FMT_COMPILE(R"({{"apiVersion":"{}","kind":"AdmissionReview","response":{}}})"),
+                     api_version, document::to_json(response));
 }
 
 }  // namespace appset::webhook

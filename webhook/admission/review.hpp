@@ -21,8 +21,9 @@ std::string_view name_of(Operation operation);
 /// How much of a review is read.
 enum class Reading {
   whole,
-  /// For validation, whose rules read neither `managedFields` nor the lists of a Pod's spec. Those are most
-  /// of a workload. The lists are packed (see document::FieldMask), so an edit of them still shows.
+  /// For validation, whose rules read neither `managedFields` nor a workload's selector, rolling update and
+  /// lists of containers and volumes, which are most of it. All but the first are packed (see
+  /// document::FieldMask), so an edit of them still shows.
   for_rules,
   /// For one that is too large: what names its objects, and the parts that restrictions and deletions rest
   /// on. Of those, the large stay packed (see document::FieldMask). It takes about three times the body's
@@ -37,7 +38,7 @@ struct Review {
   std::string sub_resource;
   bool dry_run = false;
   document::Value user_info;
-  document::Value options;
+  document::Value options;  ///< Only those of a deletion that decide its propagation.
   model::ObjectPtr object;
   model::ObjectPtr old_object;
   Reading reading = Reading::whole;

@@ -26,14 +26,19 @@ std::list<Job> FairQueue::add(Job job) {
   return surplus;
 }
 
+bool FairQueue::can_start() const {
+  return std::ranges::any_of(tenants_, [&](const auto& each) {
+    return each.second.waiting > 0 && (each.second.running == 0 || running_ < limits_.running);
+  });
+}
+
 std::optional<Job> FairQueue::start() {
+  if (!can_start()) return std::nullopt;
   const auto next = std::ranges::min_element(waiting_, {}, [&](const Job& each) {
     const auto& owner = tenants_.at(each.tenant);
     return std::tuple(owner.running, owner.last_turn, each.held_bytes, each.arrived);
   });
-  if (next == waiting_.end()) return std::nullopt;
   auto& tenant = tenants_.at(next->tenant);
-  if (tenant.running > 0 && running_ >= limits_.running) return std::nullopt;
   --tenant.waiting;
   ++tenant.running;
   ++running_;

@@ -43,6 +43,8 @@ class FairQueue {
   std::list<Job> add(Job job);
   /// Tenants take turns, each with its smallest job first.
   std::optional<Job> start();
+  /// Whether `start` would give a job.
+  bool can_start() const;
   /// For each job that was started.
   void end(const Job& job);
   std::list<Job> take_older_than(std::chrono::steady_clock::time_point time);

@@ -4,7 +4,6 @@
 #include <deque>
 #include <list>
 #include <stdexcept>
-#include <thread>
 #include <utility>
 
 #include <boost/asio/co_spawn.hpp>
@@ -18,6 +17,7 @@
 
 #include "text/numbers.hpp"
 #include "text/strings.hpp"
+#include "text/thread.hpp"
 #include "text/unicode.hpp"
 #include "webhook/server/connection.hpp"
 #include "webhook/telemetry/log.hpp"
@@ -90,7 +90,7 @@ class IoThread {
   /// Returns once its coroutines have ended.
   void join() {
     work_.reset();
-    thread_.join();
+    thread_ = {};
   }
 
   ~IoThread() { work_.reset(); }
@@ -98,7 +98,7 @@ class IoThread {
  private:
   asio::io_context context_{1};
   asio::executor_work_guard<Executor> work_{executor()};
-  std::jthread thread_{[this] { context_.run(); }};
+  text::Thread thread_{[this](const std::stop_token&) { context_.run(); }};
 };
 
 }  // namespace

@@ -18,7 +18,8 @@ WorkerPool::WorkerPool(const Limits& limits)
       bytes_per_worker_(limits.worker_bytes / (limits.queue.running + spare_workers)),
       queue_(limits.queue) {
   heap::keep_small_reserves();
-  while (threads_.size() < limits.queue.running + spare_workers) threads_.emplace_back([this] { work(); });
+  while (threads_.size() < limits.queue.running + spare_workers)
+    threads_.emplace_back([this](const std::stop_token&) { work(); });
 }
 
 WorkerPool::~WorkerPool() {
@@ -30,8 +31,10 @@ WorkerPool::~WorkerPool() {
 void WorkerPool::submit(Job job) {
   std::unique_lock lock(mutex_);
   const auto surplus = queue_.add(std::move(job));
+  const bool can_start = queue_.can_start();
   lock.unlock();
-  queue_changed_.notify_one();
+  // Otherwise a worker takes it when it ends its own.
+  if (can_start) queue_changed_.notify_one();
   for (const auto& each : surplus) each.finish();
 }
 

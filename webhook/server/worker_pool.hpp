@@ -6,9 +6,9 @@
 #include <list>
 #include <mutex>
 #include <optional>
-#include <thread>
 #include <vector>
 
+#include "text/thread.hpp"
 #include "webhook/server/fair_queue.hpp"
 
 namespace appset::webhook {
@@ -54,7 +54,7 @@ class WorkerPool {
   /// The first holds the reserve, and the rest wait for it.
   std::list<const Job*> reserve_line_;
   bool stopping_ = false;
-  std::vector<std::jthread> threads_;
+  std::vector<text::Thread> threads_;
 };
 
 }  // namespace appset::webhook

@@ -1,5 +1,5 @@
-appset_library(document PUBLIC appset::text PRIVATE PkgConfig::rapidjson re2::re2 PkgConfig::yaml)
-appset_uses_rapidjson_stack(json_reader.cpp json_writer.cpp)
+appset_library(document PUBLIC appset::text PRIVATE Boost::headers PkgConfig::rapidjson re2::re2 PkgConfig::yaml)
+appset_uses_rapidjson_stack(json_fault.cpp json_writer.cpp)
 
 # Compiled as one unit, the readers make and move each value with no call.
 if(CMAKE_BUILD_TYPE STREQUAL Release)
@@ -8,4 +8,7 @@ if(CMAKE_BUILD_TYPE STREQUAL Release)
     PROPERTIES UNITY_GROUP reading)
   # Clang would refuse the precompiled headers, which have another level.
   target_compile_options(appset_document PRIVATE $<$<CXX_COMPILER_ID:GNU>:-O3>)
+else()
+  # Unoptimised, Boost.JSON takes more stack for a review's 10,000 levels than a thread has.
+  set_source_files_properties(json_reader.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 endif()

@@ -34,8 +34,7 @@ Builder::Builder(const Limits& limits) : depth_limit_(limits.depth) {
   entries_.reserve(64);
 }
 
-void Builder::check_depth(std::size_t height, Position position) const {
-  if (depth() + height <= depth_limit_) return;
+void Builder::refuse_depth(Position position) const {
   throw ReadError(position, fmt::format("nested more than {} levels deep", depth_limit_),
                   ReadError::Cause::limit);
 }
@@ -67,9 +66,7 @@ Value Builder::close(Position end) {
 }
 
 void Builder::key(std::string_view name, Span span) {
-  auto& entry = new_entry();
-  entry.key.append(name);
-  entry.key_span = span;
+  new_entry(name).key_span = span;
   open_.back().has_key = true;
 }
 
@@ -90,9 +87,10 @@ void Builder::merge(Value map) {
   }
 }
 
-Member& Builder::new_entry() {
+Member& Builder::new_entry(std::string_view key) {
   if (entries_.size() == entries_.capacity()) text::checkpoint(2 * entries_.size() * sizeof(Member));
-  return entries_.emplace_back();
+  // Left to its default, the value would be zeroed whole, which is slow.
+  return entries_.emplace_back(std::string(key), nullptr);
 }
 
 bool Builder::expects_key() const {

@@ -31,7 +31,9 @@ class Builder {
   std::size_t depth() const { return open_.size(); }
   bool expects_key() const;
   /// Throws if a value that is `height` deep would not fit here.
-  void check_depth(std::size_t height, Position position) const;
+  void check_depth(std::size_t height, Position position) const {
+    if (depth() + height > depth_limit_) refuse_depth(position);
+  }
   Document take();
 
  private:
@@ -43,9 +45,10 @@ class Builder {
     std::vector<std::size_t> merged;  ///< Those of its entries that came from a merge, ascending.
   };
 
+  [[noreturn]] void refuse_depth(Position position) const;
   /// Holds null, which needs no destructor.
   Value& next_place();
-  Member& new_entry();
+  Member& new_entry(std::string_view key = {});
   Path path_of_innermost() const;
   void drop_duplicates(const Container& map);
 

@@ -19,9 +19,9 @@ FieldMask& FieldMask::add_key(std::string_view key) {
 
 const FieldMask* FieldMask::below(std::string_view key) const {
   if (fields_.empty()) return this;
-  const auto found =
-      std::ranges::find_if(fields_, [&](const Field& field) { return field.key == key || field.key == "*"; });
-  return found == fields_.end() ? nullptr : &found->field_mask;
+  const auto found = std::ranges::find_if(
+      fields_, [&](std::string_view own) { return own == key || own == "*"; }, &Field::key);
+  return found == fields_.end() || found->field_mask.omits ? nullptr : &found->field_mask;
 }
 
 }  // namespace appset::document

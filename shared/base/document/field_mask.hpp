@@ -21,9 +21,11 @@ class FieldMask {
   /// The mask for a member's value, or null if the member is not selected.
   const FieldMask* below(std::string_view key) const;
 
-  /// A map or list here is *packed*: it is read as one string, the base64 of its text. That takes little
-  /// memory, and still shows whether two are the same.
+  /// A map or list here is *packed*: it is read as one string, its text. That takes little memory, and
+  /// still shows whether two are the same.
   bool packs = false;
+  /// The value here is left out, though a later `*` matches its key.
+  bool omits = false;
   // These apply only in the outermost mask.
   std::size_t unpacked_depth = SIZE_MAX;  ///< Whatever nests deeper is packed.
   std::size_t most_values = SIZE_MAX;     ///< The most values to read. More are a ReadError.

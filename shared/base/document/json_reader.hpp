@@ -14,7 +14,7 @@ void read_json_values(std::string_view text, const Limits& limits, std::vector<D
 
 /// Whether a backslash escapes the character at `at`, which must lie past the quote that opens its string.
 inline bool is_escaped(std::string_view json, std::size_t at) {
-  return (at - json.find_last_not_of('\\', at - 1)) % 2 == 0;
+  return json[at - 1] == '\\' && (at - json.find_last_not_of('\\', at - 1)) % 2 == 0;
 }
 
 }  // namespace appset::document

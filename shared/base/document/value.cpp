@@ -103,6 +103,11 @@ const Value& Value::item(std::size_t index) const {
   return index < items().size() ? items()[index] : absent;
 }
 
+std::string& Value::edit_text() {
+  auto* text = std::get_if<std::string>(&data_);
+  return text ? *text : data_.emplace<std::string>();
+}
+
 Value::Map& Value::edit_members() {
   return unshared<Map>(data_);
 }

@@ -92,7 +92,8 @@ class Value {
   const Value& operator[](std::string_view key) const;
   const Value& item(std::size_t index) const;
 
-  // Writing turns a value of another type into an empty map or list first.
+  // Writing turns a value of another type into an empty string, map or list first.
+  std::string& edit_text();
   Map& edit_members();
   List& edit_items();
   Value* find(std::string_view key);

@@ -69,6 +69,54 @@ TEST(ReadJson, MasksOtherKeysByAStar) {
             R"({"a":{"b":1},"status":{"phase":3},"*":4})");
 }
 
+TEST(ReadJson, SpansWhatFollowsOmittedAndPackedValues) {
+  FieldMask field_mask;
+  field_mask.add("gone").omits = true;
+  field_mask.add("packed").packs = true;
+  field_mask.add("*");
+  const std::string_view json =
+      R"({"gone":[true,null,-1,"]\"[",{"\\":false}],"packed":{"a": "}"},"k\u0065pt":false,"last":12})";
+  const auto value = read_json(json, field_mask, {});
+  EXPECT_EQ(to_json(value), R"({"packed":"{\"a\": \"}\"}","kept":false,"last":12})");
+  const auto text_of = [&](Span span) {
+    return json.substr(span.begin.column - 1, span.end.column - span.begin.column);
+  };
+  EXPECT_EQ(text_of(value.member("kept")->key_span), R"("k\u0065pt")");
+  EXPECT_EQ(text_of(value["kept"].span()), "false");
+  EXPECT_EQ(text_of(value["last"].span()), "12");
+}
+
+TEST(ReadJson, ReadsLongStringsWithEscapes) {
+  std::string text;
+  for (int line = 0; line < 5000; ++line) text += fmt::format("\"é{}\"\\\n", line);
+  const auto written = Value::map({{text, text}, {"next", "plain"}});
+  EXPECT_EQ(read_json(to_json(written)), written);
+}
+
+TEST(ReadJson, ReadsNumbersExactly) {
+  EXPECT_EQ(read_json("-9223372036854775808"), INT64_MIN);
+  EXPECT_EQ(read_json(" 18446744073709551615").number(), 18446744073709551615.0);
+  EXPECT_EQ(read_json("2.2250738585072011e-308").number(), 2.2250738585072011e-308);
+  EXPECT_EQ(read_json("0.1234567890123456789012345").number(), 0.1234567890123456789012345);
+  EXPECT_THROW(read_json("[1e309]"), ReadError);
+}
+
+TEST(ReadJson, SaysWhatIsMissingAndWhere) {
+  const auto fault_in = [](std::string_view json) {
+    try {
+      read_json(json);
+    } catch (const ReadError& error) {
+      return fmt::format("{}:{} {}", error.position().line, error.position().column, error.what());
+    }
+    return std::string();
+  };
+  EXPECT_EQ(fault_in("{\"a\": 1\n \"b\": 2}"),
+            "2:2 not valid JSON: missing a comma or '}' after an object member");
+  EXPECT_EQ(fault_in("{} {\"a\" 1}"), "1:9 not valid JSON: missing a colon after a name of object member");
+  EXPECT_THAT(fault_in("\"a string that is long enough\x1f to be read in blocks\""),
+              HasSubstr("not valid JSON"));
+}
+
 TEST(ReadYaml, RefusesWhatJsonCannotHold) {
   EXPECT_THAT(only_error("a: .inf").what(), HasSubstr(".inf"));
   EXPECT_THAT(only_error("name: {{ name }}").what(), HasSubstr("needs quotes"));
