@@ -54,7 +54,7 @@ void print_yaml(std::ostream& out, std::span<const RenderedSet> sets, bool with_
                                                {"parameters", redactor.row(application.parameters)}})));
       }
       for (const auto& field : unknown_fields_of(application)) print_comment(out, "unknown: " + field);
-      out << to_yaml(application.object);
+      out << to_yaml(application.copy_of_object());
     }
   }
 }
@@ -114,7 +114,7 @@ void print_json(std::ostream& out, std::span<const RenderedSet> sets, bool with_
   out << "{\n  \"apiVersion\": \"v1\",\n  \"kind\": \"List\"";
   JsonList items(out, "items");
   for (const auto& rendered : sets) {
-    for (const auto& application : rendered.result.applications) items.add(application.object);
+    for (const auto& application : rendered.result.applications) items.add(application.copy_of_object());
   }
   items.close();
   JsonList summaries(out, "sets");
@@ -128,7 +128,7 @@ std::string cell(const Application& application, const document::Path& parent,
                  std::initializer_list<std::string_view> keys) {
   for (const auto key : keys) {
     if (!application.knows(parent / key)) return "<unknown>";
-    const auto* value = document::find(application.object, parent / key);
+    const auto* value = document::find(application.object(), parent / key);
     if (value && !value->text().empty()) return redact::text(value->text());
   }
   return "<none>";
@@ -136,7 +136,7 @@ std::string cell(const Application& application, const document::Path& parent,
 
 TableRow columns_of(const model::Object& set, const Application& application) {
   const document::Path spec{"spec"};
-  const auto source = model::ApplicationView(application.object["spec"]).sources().front().field();
+  const auto source = model::ApplicationView(application.object()["spec"]).sources().front().field();
   return {set.name(),
           cell(application, spec, {"project"}),
           cell(application, spec / "destination", {"name", "server"}),

@@ -1,5 +1,6 @@
 // Times one rendering of the first object in some files, and the freeing of its result. Reading is left out.
 
+#include <algorithm>
 #include <chrono>
 #include <ctime>
 #include <exception>
@@ -20,7 +21,9 @@ int main(int argc, char** argv) try {
 
   const auto began = std::chrono::steady_clock::now();
   const auto cpu_began = std::clock();
-  const auto applications = render::render(*objects.at(0), world).applications.size();
+  // Like the baseline, it builds every Application's object.
+  const auto applications = std::ranges::count_if(render::render(*objects.at(0), world).applications,
+                                                  [](const auto& each) { return each.object().is_map(); });
   const auto cpu = static_cast<double>(std::clock() - cpu_began) / CLOCKS_PER_SEC;
   const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - began;
 

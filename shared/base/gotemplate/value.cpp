@@ -40,19 +40,34 @@ class Disposal {
   static constexpr std::size_t deepest = 50;
 };
 
+// Among a few keys, testing for equality is quicker than ordering, since most differ in size.
+constexpr std::size_t most_scanned = 16;
+
+template <typename Members>
+const Value* find_among(const Members& members, std::string_view key) {
+  for (const auto& [name, value] : members) {
+    if (name.size() == key.size() &&
+        std::char_traits<char>::compare(name.data(), key.data(), key.size()) == 0)
+      return &value;
+  }
+  return nullptr;
+}
+
+const Value* find_in(const Value::Map& members, std::string_view key) {
+  if (members.size() <= most_scanned) return find_among(members, key);
+  const auto found = members.find(key);
+  return found == members.end() ? nullptr : &found->second;
+}
+
 }  // namespace
 
 struct Value::Union : Table {
   Value first;
   Value second;
-  std::once_flag copied;  // Threads may share a map that none of them changes.
+};
 
-  void copy_members() {
-    std::call_once(copied, [this] {
-      members = first.members();
-      members.insert(second.members().begin(), second.members().end());
-    });
-  }
+struct Value::Flat : Table {
+  Pairs pairs;
 };
 
 Value::Items::~Items() {
@@ -64,7 +79,18 @@ Value::Table::~Table() {
 }
 
 Value::Value(std::string text) : type_(Type::string) {
-  if (!text.empty()) content_ = std::make_shared<std::string>(std::move(text));
+  if (text.empty()) return;
+  auto owner = std::make_shared<std::string>(std::move(text));
+  bits_ = std::ssize(*owner);
+  auto* bytes = owner->data();
+  content_ = std::shared_ptr<void>(std::move(owner), bytes);
+}
+
+Value Value::borrowed(std::string_view text, const std::shared_ptr<const void>& owner) {
+  Value value(Type::string, std::ssize(text));
+  // No string is ever written to.
+  if (!text.empty()) value.content_ = std::shared_ptr<void>(owner, const_cast<char*>(text.data()));
+  return value;
 }
 
 Value::Value(List items, Type type) : type_(type), content_(std::make_shared<Items>()) {
@@ -79,7 +105,7 @@ Value::Value(Map members, Type type) : type_(type), content_(std::make_shared<Ta
 
 Value Value::union_of(Value first, Value second) {
   auto both = std::make_shared<Union>();
-  both->is_union = true;
+  both->form = Table::Form::union_of_two;
   both->first = std::move(first);
   both->second = std::move(second);
   Value value(Type::map, 0);
@@ -87,8 +113,23 @@ Value Value::union_of(Value first, Value second) {
   return value;
 }
 
+Value Value::flat_map(Pairs members) {
+  if (members.size() > most_scanned)
+    return Map(std::move_iterator(members.begin()), std::move_iterator(members.end()));
+  auto flat = std::make_shared<Flat>();
+  flat->form = Table::Form::flat;
+  flat->pairs = std::move(members);
+  Value value(Type::map, 0);
+  value.content_ = std::shared_ptr<Table>(std::move(flat));
+  return value;
+}
+
 Value::Union* Value::as_union() const {
-  return table().is_union ? static_cast<Union*>(&table()) : nullptr;
+  return table().form == Table::Form::union_of_two ? static_cast<Union*>(&table()) : nullptr;
+}
+
+Value::Flat* Value::as_flat() const {
+  return table().form == Table::Form::flat ? static_cast<Flat*>(&table()) : nullptr;
 }
 
 Value Value::object(std::shared_ptr<Object> object) {
@@ -115,7 +156,7 @@ Value Value::part(std::size_t begin, std::size_t end) const {
 
 Value Value::item(std::size_t index) const {
   if (type_ != Type::string_list) return items()[index];
-  Value reference(Type::string, 1);
+  Value reference(Type::string, reference_mark);
   reference.content_ = std::shared_ptr<void>(content_, &edit_items()[index]);
   return reference;
 }
@@ -137,35 +178,48 @@ Value Value::with_spare(std::size_t count) && {
 const Value::Map& Value::members() const {
   static const Map none;
   if (!is_map() || !content_) return none;
-  if (auto* both = as_union()) both->copy_members();
-  return table().members;
+  auto& content = table();
+  if (content.form == Table::Form::map) return content.members;
+  std::call_once(content.copied, [&] {
+    any_member([&](std::string_view key, const Value& value) {
+      content.members.emplace(key, value);
+      return false;
+    });
+  });
+  return content.members;
 }
 
 std::size_t Value::member_count() const {
   if (!is_map() || !content_) return 0;
-  const auto* both = as_union();
-  return both ? both->first.member_count() + both->second.member_count() : table().members.size();
+  if (const auto* both = as_union()) return both->first.member_count() + both->second.member_count();
+  const auto* flat = as_flat();
+  return flat ? flat->pairs.size() : table().members.size();
+}
+
+bool Value::any_member(const std::function<bool(std::string_view, const Value&)>& holds) const {
+  if (!is_map() || !content_) return false;
+  if (const auto* both = as_union()) return both->first.any_member(holds) || both->second.any_member(holds);
+  const auto test = [&](const auto& member) { return holds(member.first, member.second); };
+  const auto* flat = as_flat();
+  return flat ? std::ranges::any_of(flat->pairs, test) : std::ranges::any_of(table().members, test);
 }
 
 const Value* Value::find(std::string_view key) const {
   if (!is_map() || !content_) return nullptr;
+  if (const auto* flat = as_flat()) return find_among(flat->pairs, key);
   if (const auto* both = as_union()) {
     const auto* found = both->second.find(key);
     return found ? found : both->first.find(key);
   }
-  // Among a few keys, testing for equality is quicker than ordering, since most differ in size.
-  constexpr std::size_t most_scanned = 12;
-  const auto& members = table().members;
-  const auto found = members.size() <= most_scanned ? std::ranges::find(members, key, &Map::value_type::first)
-                                                    : members.find(key);
-  return found == members.end() ? nullptr : &found->second;
+  return find_in(table().members, key);
 }
 
 Value::Map& Value::edit_members() const {
-  if (auto* both = as_union()) {
-    both->copy_members();
-    both->is_union = false;
-  }
+  members();
+  // What it was made of must go, or it could close a cycle that nothing sees.
+  if (auto* both = as_union()) both->first = both->second = {};
+  if (auto* flat = as_flat()) flat->pairs = {};
+  table().form = Table::Form::map;
   return table().members;
 }
 

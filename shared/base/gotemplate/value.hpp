@@ -6,9 +6,11 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "document/value.hpp"
@@ -45,6 +47,7 @@ class Value {
   };
   using List = std::vector<Value>;
   using Map = std::map<std::string, Value, std::less<>>;
+  using Pairs = std::vector<std::pair<std::string, Value>>;
 
   Value() = default;
   Value(std::nullptr_t) : type_(Type::nil) {}
@@ -57,6 +60,8 @@ class Value {
   Value(List items, Type type = Type::list);
   Value(Map members, Type type = Type::map);
 
+  /// A string that is not copied, because `owner` keeps its bytes alive and unchanged.
+  static Value borrowed(std::string_view text, const std::shared_ptr<const void>& owner);
   static Value integer(std::int64_t number) { return {Type::integer, number}; }
   static Value int64(std::int64_t number) { return {Type::int64, number}; }
   static Value uint8(std::uint8_t number) { return {Type::uint8, number}; }
@@ -71,11 +76,13 @@ class Value {
   /// The members of two known maps that have no key in common. They are copied only when all are asked for,
   /// so neither map may change afterwards.
   static Value union_of(Value first, Value second);
+  /// A map of distinct keys. A few are searched as they are, and sorted only when all are asked for.
+  static Value flat_map(Pairs members);
   static Value list(List items = {}) { return {std::move(items)}; }
 
   /// A map[string]string, from pairs of strings.
-  template <typename Pairs = std::initializer_list<std::pair<std::string_view, std::string_view>>>
-  static Value string_map(const Pairs& pairs = {}) {
+  template <typename Texts = std::initializer_list<std::pair<std::string_view, std::string_view>>>
+  static Value string_map(const Texts& pairs = {}) {
     Map members;
     for (const auto& [key, text] : pairs) members.insert_or_assign(std::string(key), Value(text));
     return {std::move(members), Type::string_map};
@@ -106,7 +113,7 @@ class Value {
   std::string_view text() const {
     if (!is_string() || !content_) return {};
     if (is_reference()) return referent().text();
-    return *static_cast<const std::string*>(content_.get());
+    return {static_cast<const char*>(content_.get()), static_cast<std::size_t>(bits_)};
   }
   std::span<const Value> items() const;
   /// list[begin:end], within its items. Parts of a []string share them, because sortAlpha sorts one in place.
@@ -124,6 +131,9 @@ class Value {
   /// In the order of their keys.
   const Map& members() const;
   std::size_t member_count() const;
+  /// Tests the members in no order, which is cheaper than asking for them.
+  bool any_member(const std::function<bool(std::string_view key, const Value& value)>& holds) const;
+  /// Valid until the map is changed.
   const Value* find(std::string_view key) const;
   const Object* object() const;
 
@@ -150,26 +160,36 @@ class Value {
     ~Items();
   };
   struct Table {
+    /// The type of the Table. Unless it is `map`, `members` is only a copy, made on demand.
+    enum class Form : std::uint8_t { map, union_of_two, flat };
+
     Map members;
     bool forgotten = false;
-    bool is_union = false;
+    Form form = Form::map;
+    std::once_flag copied;  // Threads may share a map that none of them changes.
     ~Table();
   };
   struct Union;
+  struct Flat;
+
+  /// In the `bits_` of a string, which otherwise hold its size.
+  static constexpr std::int64_t reference_mark = -1;
 
   Value(Type type, std::int64_t bits) : type_(type), bits_(bits) {}
-  bool is_reference() const { return is_string() && bits_ != 0; }
+  bool is_reference() const { return is_string() && bits_ == reference_mark; }
   const Value& referent() const { return *static_cast<const Value*>(content_.get()); }
   Table& table() const { return *static_cast<Table*>(content_.get()); }
   Union* as_union() const;
+  Flat* as_flat() const;
 
   Type type_ = Type::missing;
   std::int64_t bits_ = 0;
   std::shared_ptr<void> content_;
 };
 
-/// As encoding/json decodes into `any`: every number becomes a float64.
-Value from_document(const document::Value& value);
+/// As encoding/json decodes into `any`: every number becomes a float64. Given the value's owner, the
+/// strings are borrowed.
+Value from_document(const document::Value& value, const std::shared_ptr<const void>& owner = nullptr);
 
 /// As encoding/json encodes, so keys are sorted. Throws Failure for what JSON cannot hold, for what is
 /// unknown and past the budget. The first form has a default budget of its own.

@@ -108,14 +108,14 @@ void forget_maps(const Value& value) {
   }
 }
 
-Value from_document(const document::Value& value) {
+Value from_document(const document::Value& value, const std::shared_ptr<const void>& owner) {
   if (value.is_bool()) return value.is_true();
   if (value.is_number()) return *value.number();
-  if (value.is_string()) return value.text();
+  if (value.is_string()) return owner ? Value::borrowed(value.text(), owner) : value.text();
   if (value.is_list()) {
     Value::List items;
     items.reserve(value.items().size());
-    for (const auto& item : value.items()) items.push_back(from_document(item));
+    for (const auto& item : value.items()) items.push_back(from_document(item, owner));
     // Go's decoder doubles a short list as it grows.
     const auto size = items.size();
     return Value(std::move(items))
@@ -125,7 +125,7 @@ Value from_document(const document::Value& value) {
   }
   if (!value.is_map()) return nullptr;
   Value::Map members;
-  for (const auto& member : value.members()) members.emplace(member.key, from_document(member.value));
+  for (const auto& member : value.members()) members.emplace(member.key, from_document(member.value, owner));
   return members;
 }
 

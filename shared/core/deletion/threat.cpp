@@ -11,6 +11,7 @@
 #include "deletion/losses.hpp"
 #include "model/set_view.hpp"
 #include "model/sync_policy.hpp"
+#include "render/object_cursor.hpp"
 #include "text/strings.hpp"
 
 namespace appset::deletion {
@@ -32,10 +33,11 @@ std::map<std::string, diff::Loss> new_destinations(const model::Object& set, con
   std::unordered_map<std::string_view, ObjectPtr> by_name;
   for (const auto& application : existing) by_name.emplace(application->name(), application);
   std::set<std::string_view> moving;
+  render::ObjectCursor objects;
   for (const auto& generated : result.applications) {
     const auto live = by_name.find(generated.name());
     if (live != by_name.end() &&
-        live->second->spec()["destination"] != generated.object["spec"]["destination"] &&
+        live->second->spec()["destination"] != objects.object_of(generated)["spec"]["destination"] &&
         generated.knows({"spec", "destination"}))
       moving.insert(live->first);
   }

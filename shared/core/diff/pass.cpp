@@ -127,7 +127,7 @@ std::vector<Wanted> wanted_by(const model::Object& set, const render::Result& re
     }
     auto root = render::as_written(set, generated, progressive);
     if (drops_automated &&
-        root["spec"]["syncPolicy"]["automated"] != generated.object["spec"]["syncPolicy"]["automated"]) {
+        root["spec"]["syncPolicy"]["automated"] != generated.object()["spec"]["syncPolicy"]["automated"]) {
       root.edit("spec").edit("syncPolicy").erase("automated");
       root.set("spec", render::normalized_spec(root["spec"]));
     }

@@ -37,7 +37,8 @@ struct ObjectKey {
   friend auto operator<=>(const ObjectKey&, const ObjectKey&) = default;
 };
 
-/// One Kubernetes object, immutable. Its fields may hold anything: the rules say what is wrong with them.
+/// One Kubernetes object, immutable if it owns its root. Its fields may hold anything: the rules say what is
+/// wrong with them.
 class Object {
  public:
   /// `fallback_namespace` stands in if the object names none and is not known to be cluster-scoped.
@@ -47,6 +48,8 @@ class Object {
 
   /// An Object that refers to `root` without copying it. `root` must outlive the object.
   static Object borrowing(const document::Value& root) { return Object(&root); }
+  /// For one that borrows, once its root has become another object of the same kind and namespace.
+  void reread_name() { key_.name = metadata()["name"].text(); }
 
   const document::Value& root() const { return borrowed_ ? *borrowed_ : document_.root; }
   const document::Value& metadata() const { return root()["metadata"]; }

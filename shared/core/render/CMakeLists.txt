@@ -1,1 +1,1 @@
-appset_library(render PUBLIC appset::gotemplate appset::model PRIVATE re2::re2)
+appset_library(render PUBLIC appset::gotemplate appset::model PRIVATE Boost::headers re2::re2)

@@ -69,8 +69,14 @@ Value with_defaults(Value application, const Value& spec, const std::string& ns)
   if (!metadata.find("finalizers") && !spec["syncPolicy"]["preserveResourcesOnDeletion"].is_true()) {
     metadata.set("finalizers", Value::list({model::keys::resources_finalizer}));
   }
-  if (!metadata.find("namespace")) force_namespace(application, ns);
+  // A templated one is rendered first, because that can fail.
+  if (!gotemplate::Template::has_actions(metadata["namespace"].text())) force_namespace(application, ns);
   return application;
+}
+
+bool has_templated_key_or_namespace(const FilledTemplate& filled) {
+  return std::ranges::any_of(filled.fields(), &FilledTemplate::Field::is_key) ||
+         gotemplate::Template::has_actions(filled.unfilled()["metadata"]["namespace"].text());
 }
 
 }  // namespace
@@ -95,9 +101,8 @@ ApplicationMaker::ApplicationMaker(const Value& spec, std::size_t generator_inde
     : context_(context),
       spec_(spec),
       blank_{.generator_index = generator_index, .generator_kind = generator_kind},
-      unrendered_(application_from(spec["template"], own_template(spec, blank_))),
       compiled_template_(
-          with_defaults(unrendered_, spec, context.set.ns()), model::shape_named("Application"),
+          with_defaults(unrendered(), spec, context.set.ns()), model::shape_named("Application"),
           [this](const Path& path) {
             context_.meter.look_up(own_template(spec_, blank_), path);
             const bool is_own = overrides(own_template(spec_, blank_), path);
@@ -107,7 +112,15 @@ ApplicationMaker::ApplicationMaker(const Value& spec, std::size_t generator_inde
           },
           context),
       patch_text_(context.substitution.parse(spec["templatePatch"].text())),
-      patch_use_{{{"spec", "templatePatch"}}, patch_text_ && may_rename(patch_text_->source)} {}
+      patch_use_{{{"spec", "templatePatch"}}, patch_text_ && may_rename(patch_text_->source)} {
+  const auto filled = compiled_template_.filled_template();
+  if (!spec.find("templatePatch") && !has_templated_key_or_namespace(*filled))
+    blank_.filled_template = filled;
+}
+
+Value ApplicationMaker::unrendered() const {
+  return application_from(spec_["template"], own_template(spec_, blank_));
+}
 
 void ApplicationMaker::expect(std::size_t count) {
   context_.meter.check_rows(context_.report.applications() + count);
@@ -120,25 +133,29 @@ void ApplicationMaker::make(const Row& row) {
   auto application = blank_;
   application.parameters = changes_rows() ? unshared(row, context_.meter) : row;
   if (is_empty(row)) {
-    application.object = unrendered_;
+    application.filled_template = nullptr;
+    application.built = unrendered();
     context_.report.add(Remark{Remark::Kind::empty_row,
                                {blank_.generator()},
                                "a row has no parameters, so Argo CD uses the template without rendering it"});
   } else {
-    auto [value, unknown_fields] = compiled_template_.fill(row);
-    application.object = std::move(value);
-    application.unknown_fields = std::move(unknown_fields);
+    auto filled = compiled_template_.fill(row);
+    if (!application.filled_template) application.built = compiled_template_.build(filled, row);
+    application.row = filled.row;
+    application.unknown_fields = std::move(filled.unknown_fields);
   }
-  if (spec_.find("templatePatch")) patch(application, row);
-  force_namespace(application.object, context_.set.ns());
-  std::erase(application.unknown_fields, namespace_path);
+  if (!application.filled_template) {
+    if (spec_.find("templatePatch")) patch(application, row);
+    force_namespace(application.built, context_.set.ns());
+    std::erase(application.unknown_fields, namespace_path);
+  }
   if (application.knows(name_path)) context_.report.add(std::move(application));
 }
 
 void ApplicationMaker::patch(Application& application, const Row& row) {
   context_.substitution.check_options();
-  auto rendered = patch_text_ ? context_.substitution.fill(*patch_text_, row, patch_use_)
-                              : std::string(spec_["templatePatch"].text());
+  const auto rendered =
+      patch_text_ ? context_.substitution.fill(*patch_text_, row, patch_use_) : spec_["templatePatch"].text();
   auto& unknown = application.unknown_fields;
   if (!rendered) {
     unknown.insert(
@@ -148,12 +165,12 @@ void ApplicationMaker::patch(Application& application, const Row& row) {
     return;
   }
   try {
-    read(std::move(*rendered));
+    read(*rendered);
     // Charges for the patch, its copy in the Application, and the pass over the whole result.
     context_.meter.hold_applications(2, bytes_of(*last_patch_));
     context_.meter.budget().scan(compiled_template_.bytes());
     application.patch = last_patch_;
-    apply_patch(application.object, *last_patch_);
+    apply_patch(application.built, *last_patch_);
   } catch (const BadPatch& error) {
     context_.report.fail({.kind = Failure::Kind::bad_patch,
                           .place = patch_use_.place,
@@ -162,11 +179,11 @@ void ApplicationMaker::patch(Application& application, const Row& row) {
   }
 }
 
-void ApplicationMaker::read(std::string rendered) {
+void ApplicationMaker::read(std::string_view rendered) {
   context_.meter.budget().scan(rendered.size());
   if (last_patch_ && rendered == last_patch_text_) return;
   last_patch_ = std::make_shared<Value>(read_patch(rendered, spec_["templatePatch"].span(), context_.meter));
-  last_patch_text_ = std::move(rendered);
+  last_patch_text_ = rendered;
 }
 
 }  // namespace appset::render

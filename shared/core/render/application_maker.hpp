@@ -28,13 +28,13 @@ class ApplicationMaker {
   void make(const Row& row);
 
  private:
+  document::Value unrendered() const;
   void patch(Application& application, const Row& row);
-  void read(std::string rendered);
+  void read(std::string_view rendered);
 
   Context& context_;
   const document::Value& spec_;
   Application blank_;
-  document::Value unrendered_;
   CompiledTemplate compiled_template_;
   const Text* patch_text_;
   Use patch_use_;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <string>
-#include <unordered_map>
 #include <utility>
 
 #include <fmt/format.h>
@@ -18,64 +17,21 @@ using document::Path;
 using document::Value;
 using model::Shape;
 
-namespace {
-
-/// The parameters that a part of a template reads, sorted. Nothing if they are many or not known.
-using Parameters = std::optional<std::vector<std::string_view>>;
-
-constexpr std::size_t most_parameters = 8;
-
-Parameters sorted(Parameters names) {
-  if (!names) return names;
-  std::ranges::sort(*names);
-  names->erase(std::ranges::unique(*names).begin(), names->end());
-  if (names->size() > most_parameters) names.reset();
-  return names;
-}
-
-void join(Parameters& names, const Parameters& more) {
-  if (!more) names.reset();
-  if (!names) return;
-  names->insert(names->end(), more->begin(), more->end());
-  names = sorted(std::move(names));
-}
-
-}  // namespace
-
 class CompiledTemplate::Compiler {
  public:
+  using Node = FilledTemplate::Node;
+
   Compiler(CompiledTemplate& compiled_template, const UseOf& use_of)
       : compiled_template_(compiled_template), use_of_(use_of) {}
 
   Node compile(Value& value, const Shape& shape) {
-    Node node{&value};
+    Node node;
     if (shape.form == Shape::Form::any) pass_through_json(value);
-    if (value.is_string()) node.string = slot_for(value.text(), false);
+    if (value.is_string()) node.string = add(slot_for(value.text(), false));
     if (value.is_list()) compile_items(node, value, *element_of(shape));
     if (value.is_map()) compile_members(node, value, shape);
-    if (std::ranges::all_of(node.children, &Node::is_fixed)) {
-      node.children = std::vector<Node>();
-      value.share();
-    }
+    if (node.children.empty()) value.share();
     return node;
-  }
-
-  /// Gives a cache to each part that reads fewer parameters than the one around it. Returns the node's own.
-  Parameters add_caches(Node& node) const {
-    auto all = node.string ? sorted(node.string->text->parameters()) : Parameters(std::in_place);
-    std::vector<std::pair<Node*, Parameters>> parts;
-    for (auto& child : node.children) {
-      if (child.key) join(all, child.key->text->parameters());
-      if (child.string || !child.children.empty())
-        join(all, parts.emplace_back(&child, add_caches(child)).second);
-    }
-    for (auto& [child, own] : parts) {
-      // A placeholder is filled in as quickly as it is looked up.
-      const bool is_cheap = child->string && !child->string->text->go;
-      if (own && own != all && !is_cheap)
-        child->cache = std::make_unique<FillCache>(*std::move(own), compiled_template_.context_);
-    }
-    return all;
   }
 
  private:
@@ -92,10 +48,16 @@ class CompiledTemplate::Compiler {
     }
   }
 
+  static void adopt(Node& parent, Node child, std::size_t position) {
+    child.position = position;
+    if (!child.is_fixed()) parent.children.push_back(std::move(child));
+  }
+
   void compile_items(Node& node, Value& list, const Shape& element) {
+    std::size_t position = 0;
     for (auto& item : list.edit_items()) {
-      steps_.emplace_back(node.children.size());
-      node.children.push_back(compile(item, element));
+      steps_.emplace_back(position);
+      adopt(node, compile(item, element), position++);
       steps_.pop_back();
     }
   }
@@ -103,20 +65,34 @@ class CompiledTemplate::Compiler {
   void compile_members(Node& node, Value& map, const Shape& shape) {
     const auto outer_settled = settled_;
     const bool in_values = in_values_;
+    std::size_t position = 0;
     for (auto& member : map.edit_members()) {
       const auto* field = shape.field(member.key);
       steps_.emplace_back(member.key);
       auto key = in_values ? std::nullopt : slot_for(member.key, true);
       if (key) settled_ = std::min(settled_, steps_.size() - 1);
       in_values_ = in_values || (member.key == "values" && shape.name.ends_with("Generator"));
-      auto& child =
-          node.children.emplace_back(compile(member.value, field ? *field->shape : *element_of(shape)));
-      child.key = std::move(key);
-      child.omitted_if_empty = child.string && field && !field->required && !field->keeps_zero;
+      auto child = compile(member.value, field ? *field->shape : *element_of(shape));
+      if (child.string && field && !field->required && !field->keeps_zero)
+        compiled_template_.filled_->fields_[*child.string].omitted_if_empty = true;
+      child.key = add(std::move(key));
+      adopt(node, std::move(child), position++);
       steps_.pop_back();
       settled_ = outer_settled;
       in_values_ = in_values;
     }
+  }
+
+  /// Makes a field at the current path, and gives its index.
+  std::optional<std::size_t> add(std::optional<Slot> slot) {
+    if (!slot) return std::nullopt;
+    static const Path name_path{"metadata", "name"};
+    auto& filled = *compiled_template_.filled_;
+    const auto index = filled.fields_.size();
+    const auto& field = filled.fields_.emplace_back(Path(steps_), slot->use.place.in_key);
+    if (field.path == name_path) filled.name_field_ = index;
+    compiled_template_.slots_.push_back(*std::move(slot));
+    return index;
   }
 
   std::optional<Slot> slot_for(std::string_view source, bool is_key) {
@@ -134,7 +110,7 @@ class CompiledTemplate::Compiler {
     use.quiet = use.quiet || use.may_wait;
     auto spoils = steps_;
     spoils.resize(std::min(settled_, steps_.size() - (is_key ? 1 : 0)));
-    return Slot{text, std::move(use), Path(std::move(spoils))};
+    return Slot{text, std::move(use), Path(std::move(spoils)), FillCache(*text)};
   }
 
   CompiledTemplate& compiled_template_;
@@ -145,93 +121,45 @@ class CompiledTemplate::Compiler {
 };
 
 CompiledTemplate::CompiledTemplate(Value value, const Shape& shape, const UseOf& use_of, Context& context)
-    : context_(context), value_(std::move(value)), bytes_(bytes_of(value_)) {
+    : context_(context), bytes_(bytes_of(value)) {
   context.meter.budget().scan(bytes_);
-  Compiler compiler(*this, use_of);
-  root_ = compiler.compile(value_, shape);
-  compiler.add_caches(root_);
+  filled_->root_ = Compiler(*this, use_of).compile(value, shape);
+  filled_->unfilled_ = std::move(value);
 }
 
-CompiledTemplate::Filled CompiledTemplate::fill(const Row& row) const {
+CompiledTemplate::Filled CompiledTemplate::fill(const Row& row) {
   context_.substitution.check_options();
-  Filled filled;
-  filled.value = fill(root_, row, filled);
+  Filled filled{filled_->rows_};
+  // A row that failed halfway is overwritten.
+  auto& indexes = filled_->text_indexes_;
+  const auto fields = slots_.size();
+  indexes.resize((filled.row + 1) * fields);
+  for (std::size_t field = 0; field < fields; ++field) {
+    indexes[filled.row * fields + field] =
+        slots_[field].cache.get(row, context_, [&] { return add_text(field, row, filled); });
+  }
+  ++filled_->rows_;
   return filled;
 }
 
-Value CompiledTemplate::fill(const Node& node, const Row& row, Filled& filled) const {
-  if (!node.cache) return fill_afresh(node, row, filled);
-  return node.cache->get(row, [&] { return fill_afresh(node, row, filled); });
+std::uint32_t CompiledTemplate::add_text(std::size_t field, const Row& row, Filled& filled) {
+  const auto& slot = slots_[field];
+  auto& texts = filled_->fields_[field];
+  const auto text = context_.substitution.fill(*slot.text, row, slot.use);
+  if (text) return text::is_ascii(*text) ? texts.add(*text) : texts.add(text::to_valid_utf8(*text));
+  filled.unknown_fields.push_back(slot.spoils);
+  return texts.add(slot.text->source);
 }
 
-Value CompiledTemplate::fill_afresh(const Node& node, const Row& row, Filled& filled) const {
-  if (!node.string && node.children.empty()) return *node.value;
-  auto value = node.string            ? Value(fill(*node.string, row, filled))
-               : node.value->is_map() ? Value(fill_members(node, row, filled))
-                                      : Value(fill_items(node, row, filled));
-  value.set_span(node.value->span());
-  return value;
-}
-
-Value::List CompiledTemplate::fill_items(const Node& node, const Row& row, Filled& filled) const {
-  Value::List items;
-  items.reserve(node.children.size());
-  for (const auto& child : node.children) items.push_back(fill(child, row, filled));
-  return items;
-}
-
-Value::Map CompiledTemplate::fill_members(const Node& node, const Row& row, Filled& filled) const {
-  Value::Map members;
-  members.reserve(node.children.size());
-  const Slot* templated_key = nullptr;
-  const auto* next_written = node.value->members().data();
-  for (const auto& child : node.children) {
-    const auto& written = *next_written++;
-    if (child.is_fixed()) {
-      members.push_back(written);
-      continue;
-    }
-    auto value = fill(child, row, filled);
-    if (child.omitted_if_empty && value.text().empty()) continue;
-    if (child.key) {
-      templated_key = &*child.key;
-      members.emplace_back(fill(*child.key, row, filled), std::move(value), written.key_span);
-    } else {
-      members.emplace_back(written.key, std::move(value), written.key_span);
-    }
-  }
-  if (templated_key && members.size() > 1) drop_repeated_keys(members, *templated_key, row);
-  return members;
-}
-
-std::string CompiledTemplate::fill(const Slot& slot, const Row& row, Filled& filled) const {
-  auto text = context_.substitution.fill(*slot.text, row, slot.use);
-  if (!text) {
-    filled.unknown_fields.push_back(slot.spoils);
-    return std::string(slot.text->source);
-  }
-  return text::is_ascii(*text) ? std::move(*text) : text::to_valid_utf8(*text);
-}
-
-void CompiledTemplate::drop_repeated_keys(Value::Map& members, const Slot& key, const Row& row) const {
-  std::unordered_map<std::string, std::size_t> positions;
-  Value::Map kept;
-  kept.reserve(members.size());
-  for (auto& member : members) {
-    const auto [position, is_new] = positions.try_emplace(member.key, kept.size());
-    if (is_new) {
-      kept.push_back(std::move(member));
-      continue;
-    }
-    if (kept[position->second].value != member.value && !key.use.quiet) {
-      context_.report.add(Remark{Remark::Kind::order_dependent, key.use.place,
-                                 fmt::format("two keys become {}, and Argo CD keeps either value by chance",
-                                             text::quote(member.key)),
-                                 member.key, row});
-    }
-    kept[position->second] = std::move(member);
-  }
-  members = std::move(kept);
+Value CompiledTemplate::build(const Filled& filled, const Row& row) const {
+  return filled_->build(filled.row, [&](std::size_t field, std::string_view key) {
+    const auto& use = slots_[field].use;
+    if (use.quiet) return;
+    context_.report.add(
+        Remark{Remark::Kind::order_dependent, use.place,
+               fmt::format("two keys become {}, and Argo CD keeps either value by chance", text::quote(key)),
+               std::string(key), row});
+  });
 }
 
 }  // namespace appset::render

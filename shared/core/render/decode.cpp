@@ -107,6 +107,11 @@ TypeFault below(document::Path::Step step, TypeFault fault) {
   return fault;
 }
 
+Value shared_copy_of(Value value) {
+  value.share();
+  return value;
+}
+
 struct FieldValue {
   const Field* field;
   const Member* member;
@@ -201,6 +206,7 @@ class Walker {
   }
 
   Decoded list(const Value& value, const Shape& element, Reader reader) {
+    if (element.form == Form::any) return builds() ? Decoded{shared_copy_of(value)} : Decoded{};
     Decoded whole;
     if (builds()) whole.value.edit_items().reserve(value.items().size());
     for (std::size_t index = 0; index < value.items().size(); ++index) {

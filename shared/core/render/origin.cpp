@@ -53,7 +53,7 @@ bool is_patched(const Application& application, const Path& path, bool is_in_tem
     return false;
   const Value* patch = application.patch.get();
   if (path.parent() == Path{"metadata", "finalizers"}) {
-    const auto* finalizer = document::find(application.object, path);
+    const auto* finalizer = document::find(application.built, path);
     const auto added = (*patch)["metadata"]["finalizers"].items();
     return finalizer && std::ranges::find(added, *finalizer) != added.end();
   }
@@ -70,11 +70,13 @@ bool is_patched(const Application& application, const Path& path, bool is_in_tem
 
 Path origin_of(const model::Object& set, const Application& application, const Path& path) {
   const auto& own = own_template(set.spec(), application);
-  const auto in_own = path_in_template(application.object, own, path);
-  auto origin =
-      overrides(own, in_own)
-          ? application.generator() / "template" / in_own
-          : Path{"spec", "template"} / path_in_template(application.object, set.spec()["template"], path);
+  // A row has its template's keys and spans.
+  const auto& object =
+      application.filled_template ? application.filled_template->unfilled() : application.built;
+  const auto in_own = path_in_template(object, own, path);
+  auto origin = overrides(own, in_own)
+                    ? application.generator() / "template" / in_own
+                    : Path{"spec", "template"} / path_in_template(object, set.spec()["template"], path);
   const bool is_in_template = document::find(set.root(), origin) != nullptr;
   return is_patched(application, path, is_in_template) ? Path{"spec", "templatePatch"} : origin;
 }

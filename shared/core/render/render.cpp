@@ -94,7 +94,7 @@ Result render_for_newest_release(Context& context) {
   }
   auto result = std::move(context.report).finish(context.meter.budget().steps());
   for (auto& application : result.applications) {
-    if (prunes && application.patch) prune_generated_spec(application.object.edit("spec"), has_field);
+    if (prunes && application.patch) prune_generated_spec(application.built.edit("spec"), has_field);
   }
   return result;
 }

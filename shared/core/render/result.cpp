@@ -2,7 +2,21 @@
 
 #include <algorithm>
 
+#include "render/filled_template.hpp"
+
 namespace appset::render {
+
+const document::Value& Application::object() const {
+  return filled_template ? filled_template->object(row) : built;
+}
+
+document::Value Application::copy_of_object() const {
+  return filled_template ? filled_template->build(row) : built;
+}
+
+std::string_view Application::name() const {
+  return filled_template ? filled_template->name(row) : built["metadata"]["name"].text();
+}
 
 document::Path Application::generator() const {
   return document::Path{"spec", "generators"} / generator_index / generator_kind;

@@ -119,20 +119,30 @@ struct Remark {
   std::vector<std::size_t> applications;
 };
 
+class FilledTemplate;
+
 struct Application {
-  /// A whole Application, without the fields that Argo CD omits when empty. Its values keep the spans of the
-  /// template; those that the patch wrote have the span of `templatePatch`.
-  document::Value object;
+  /// Most are one row of their generator's template, and have no object until it is asked for.
+  std::shared_ptr<const FilledTemplate> filled_template;
+  std::size_t row = 0;
+  /// The object of one that is not: it is patched or unrendered, or has a templated key or namespace.
+  document::Value built;
   Row parameters;
   std::size_t generator_index = 0;  ///< In `spec.generators`.
   std::string_view generator_kind;  ///< "list", "matrix"... Static text.
-  /// Paths in `object` at and below which nothing can be told. An unknown string holds its template's text.
+  /// Paths in its object at and below which nothing can be told. An unknown string holds its template's text.
   /// The name is never among them: an Application with an unknown name is not listed.
   std::vector<document::Path> unknown_fields;
   /// The rendered templatePatch, if there is one.
   std::shared_ptr<const document::Value> patch;
 
-  std::string_view name() const { return object["metadata"]["name"].text(); }
+  /// A whole Application, without the fields that Argo CD omits when empty. Its values keep the spans of the
+  /// template; those that the patch wrote have the span of `templatePatch`. ObjectCursor is cheaper for one
+  /// pass over many.
+  const document::Value& object() const;
+  /// The same, for a caller that keeps or edits it.
+  document::Value copy_of_object() const;
+  std::string_view name() const;
   /// `spec.generators[0].list`.
   document::Path generator() const;
   /// Whether nothing at, above or below the path is unknown.

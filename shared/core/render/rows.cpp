@@ -56,9 +56,13 @@ const Value* leaf_at(const Value& value, std::string_view key, bool sees_string_
 
 }  // namespace
 
-Row structured_row(const document::Value& object, Meter& meter) {
+Row structured_row(const document::Value& object, Meter& meter, const std::shared_ptr<const void>& owner) {
   meter.hold_row_bytes(gotemplate::member_bytes + bytes_of(object));
-  return object.is_map() ? gotemplate::from_document(object) : Value::map();
+  Value::Pairs members;
+  members.reserve(object.members().size());
+  for (const auto& member : object.members())
+    members.emplace_back(member.key, gotemplate::from_document(member.value, owner));
+  return Value::flat_map(std::move(members));
 }
 
 Row flattened_row(const document::Value& object, Meter& meter) {

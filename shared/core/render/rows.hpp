@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,7 +17,9 @@ inline bool is_empty(const Row& row) {
 }
 
 /// An object as a row that keeps its nested maps and lists, as with goTemplate. Null gives an empty row.
-Row structured_row(const document::Value& object, Meter& meter);
+/// Given the object's owner, the row borrows its strings.
+Row structured_row(const document::Value& object, Meter& meter,
+                   const std::shared_ptr<const void>& owner = nullptr);
 
 /// An object as a flat row: keys are joined by dots, list items are numbered and leaves become text.
 Row flattened_row(const document::Value& object, Meter& meter);

@@ -86,23 +86,23 @@ void Substitution::check_options() {
                 std::string(option)});
 }
 
-std::optional<std::string> Substitution::fill(const Text& text, const Row& row, const Use& use) {
+std::optional<std::string_view> Substitution::fill(const Text& text, const Row& row, const Use& use) {
   return text.go ? execute(text, row, use) : fill_placeholders(text, row, use);
 }
 
-std::string Substitution::fill_placeholders(const Text& text, const Row& row, const Use& use) {
+std::string_view Substitution::fill_placeholders(const Text& text, const Row& row, const Use& use) {
   if (const auto& unclosed = text.placeholders.unclosed) {
     report_.fail({.kind = Failure::Kind::template_syntax,
                   .place = place_of(text, use, *unclosed),
                   .message = "invalid template: these braces are never closed",
                   .parameters = row});
   }
-  std::string filled;
+  filled_.clear();
   const auto append = [&](std::string_view part) {
     if (part.empty()) return;
     meter_.budget().output(part.size());
-    if (filled.size() + part.size() > filled.capacity()) text::checkpoint(part.size());
-    filled += part;
+    if (filled_.size() + part.size() > filled_.capacity()) text::checkpoint(part.size());
+    filled_ += part;
   };
   meter_.step(text.placeholders.found.size());
   std::size_t done = 0;
@@ -121,20 +121,20 @@ std::string Substitution::fill_placeholders(const Text& text, const Row& row, co
     }
   }
   append(text.source.substr(done));
-  return filled;
+  return filled_;
 }
 
-std::optional<std::string> Substitution::execute(const Text& text, const Row& row, const Use& use) {
+std::optional<std::string_view> Substitution::execute(const Text& text, const Row& row, const Use& use) {
   oddities_.clear();
   const auto missing_key = use.may_wait ? gotemplate::MissingKey::error : missing_key_;
   auto result = text.go->execute(row, meter_.budget(), {missing_key, use.quiet ? nullptr : &oddities_});
   if (result.ok()) {
     for (const auto& oddity : oddities_) remark_on(oddity, text, row, use);
-    return std::move(result.text);
+    return filled_ = std::move(result.text);
   }
   const auto& error = *result.error;
   if (error.kind != Error::Kind::budget_spent) meter_.step(steps_per_error);
-  if (use.may_wait && lacks_parameter(error)) return std::string(text.source);
+  if (use.may_wait && lacks_parameter(error)) return text.source;
   auto place = place_of(text, use, error.extent);
   auto message = text::printable(error.message);
   if (error.kind == Error::Kind::budget_spent) report_.stop(std::move(place), std::move(message));

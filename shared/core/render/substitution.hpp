@@ -51,12 +51,12 @@ class Substitution {
   void check_options();
 
   /// The filled-in string, or nothing if it is unknown. Unknown results, failures and remarks go to the
-  /// Report.
-  std::optional<std::string> fill(const Text& text, const Row& row, const Use& use);
+  /// Report. It is valid until the next call.
+  std::optional<std::string_view> fill(const Text& text, const Row& row, const Use& use);
 
  private:
-  std::string fill_placeholders(const Text& text, const Row& row, const Use& use);
-  std::optional<std::string> execute(const Text& text, const Row& row, const Use& use);
+  std::string_view fill_placeholders(const Text& text, const Row& row, const Use& use);
+  std::optional<std::string_view> execute(const Text& text, const Row& row, const Use& use);
   void remark_on(const gotemplate::SuspiciousOutput& oddity, const Text& text, const Row& row,
                  const Use& use);
   Place place_of(const Text& text, const Use& use, gotemplate::Extent extent) const;
@@ -68,6 +68,7 @@ class Substitution {
   gotemplate::MissingKey missing_key_ = gotemplate::MissingKey::invalid;
   std::optional<std::size_t> bad_option_;
   std::unordered_map<std::string, Text> texts_;
+  std::string filled_;
   std::vector<gotemplate::SuspiciousOutput> oddities_;
 };
 

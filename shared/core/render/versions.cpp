@@ -23,10 +23,10 @@ void keep_what_agrees(Result& result, const Result& older, const document::Path&
   if (!result.failures.empty() && !older.failures.empty()) return;
 
   std::multimap<std::string_view, const document::Value*> others;
-  for (const auto& each : older.applications) others.emplace(each.name(), &each.object);
+  for (const auto& each : older.applications) others.emplace(each.name(), &each.object());
   const auto dropped = std::erase_if(result.applications, [&](const Application& each) {
     const auto [first, last] = others.equal_range(each.name());
-    return std::none_of(first, last, [&](const auto& other) { return *other.second == each.object; });
+    return std::none_of(first, last, [&](const auto& other) { return *other.second == each.object(); });
   });
   if (dropped == 0 && result.applications.size() == others.size() && result.outcome() == older.outcome())
     return;

@@ -42,7 +42,7 @@ Value normalized_spec(const Value& spec) {
 }
 
 Value as_written(const model::Object& set, const Application& application, bool progressive_syncs) {
-  auto written = application.object;
+  auto written = application.copy_of_object();
   std::erase_if(written.edit("metadata").edit_members(), [](const Member& member) {
     return !text::is_one_of(member.key, {"name", "namespace", "labels", "annotations", "finalizers"});
   });

@@ -84,7 +84,7 @@ Members members_of(const Object& set, const model::Steps& strategy, const model:
     // The controller goes by the generated labels, which may be ahead of the live ones.
     auto& member = members[application.name()];
     if (!member.application || application.unknown_fields.empty()) {
-      member.step = step_of(application.object["metadata"]["labels"]);
+      member.step = step_of(application.object()["metadata"]["labels"]);
     }
   }
   if (strategy.empty()) return members;

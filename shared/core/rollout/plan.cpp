@@ -28,7 +28,7 @@ void place_applications(Plan& plan, const model::Steps& strategy, const render::
   for (const auto& [name, copies] : by_name) {
     const auto& application = *copies.front();
     const auto steps =
-        strategy.rolling() ? strategy.matching(application.object["metadata"]["labels"]) : std::vector{1};
+        strategy.rolling() ? strategy.matching(application.object()["metadata"]["labels"]) : std::vector{1};
     (steps.empty() ? plan.unmatched : plan.steps[static_cast<std::size_t>(steps.front() - 1)].applications)
         .push_back(name);
     if (copies.size() > 1) repeated.push_back(name);

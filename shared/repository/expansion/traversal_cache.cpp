@@ -51,7 +51,7 @@ std::shared_ptr<const TraversalCache::Generated> TraversalCache::generated_by(
   const auto generate = [&] {
     Generated generated{rendered(*set, installation, expander.render)};
     for (auto& application : generated.rendered.applications) {
-      application.object.share();
+      application.built.share();
       generated.objects.push_back(
           std::make_shared<model::Object>(render::as_written(*set, application), set->ns()));
     }

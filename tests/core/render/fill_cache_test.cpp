@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -7,6 +8,8 @@
 #include <gtest/gtest.h>
 
 #include "document/write.hpp"
+#include "render/filled_template.hpp"
+#include "render/object_cursor.hpp"
 #include "tests/core/render/helpers.hpp"
 
 namespace appset::render {
@@ -26,7 +29,7 @@ Rendered with_path(const Strings& rows, std::string_view path, bool go = true) {
 }
 
 const document::Value& source_of(const Application& application) {
-  return application.object["spec"]["source"];
+  return application.object()["spec"]["source"];
 }
 
 TEST(FillCache, GivesEachRowWhatItGivesAlone) {
@@ -41,22 +44,45 @@ TEST(FillCache, GivesEachRowWhatItGivesAlone) {
     const auto together = with_path(rows, path);
     ASSERT_EQ(together.applications.size(), rows.size()) << path;
     for (std::size_t index = 0; index < rows.size(); ++index) {
-      EXPECT_EQ(document::to_json(together.applications[index].object),
+      EXPECT_EQ(document::to_json(together.applications[index].object()),
                 document::to_json(with_path({rows[index]}, path).first()))
           << path;
     }
   }
 }
 
-TEST(FillCache, LetsRowsThatAgreeShareTheResult) {
+TEST(FillCache, LetsRowsThatAgreeShareTheText) {
   for (const bool go : {true, false}) {
     const auto rendered =
         with_path({"{id: r0, a: x}", "{id: r1, a: z}", "{id: r2, a: x}"}, go ? "{{.a}}" : "{{a}}", go);
     const auto& applications = rendered.applications;
     ASSERT_EQ(applications.size(), 3U);
     EXPECT_EQ(source_of(applications[1])["path"].text(), "z");
-    EXPECT_EQ(source_of(applications[0]).members().data(), source_of(applications[2]).members().data());
+    EXPECT_EQ(source_of(applications[2])["path"].text(), "x");
+    const auto fields = applications[0].filled_template->fields();
+    const auto path =
+        std::ranges::find(fields, document::Path{"spec", "source", "path"}, &FilledTemplate::Field::path);
+    ASSERT_NE(path, fields.end());
+    EXPECT_EQ(path->text_count(), 2U);
   }
+}
+
+TEST(ObjectCursor, GivesEachApplicationsObject) {
+  // An empty path is omitted, and a row with no keys is not rendered.
+  const auto list = list_of({"{id: r0, a: x}", "{id: r1, a: ''}", "{id: r2, a: ''}",
+                             "{id: r3, a: a-much-longer-path}", "{}", "{id: r4, a: x}", "{id: r5, a: x}"});
+  const auto rendered =
+      run({.generators = list + ", " + list,
+           .name = "{{.id}}",
+           .spec = "source: {repoURL: r, path: '{{.a}}', helm: {valueFiles: [v, '{{.a}}']}}"});
+  ASSERT_EQ(rendered.applications.size(), 14U);
+  ObjectCursor cursor;
+  for (const auto& each : rendered.applications) {
+    EXPECT_EQ(document::to_json(cursor.object_of(each)), document::to_json(each.object()));
+    EXPECT_EQ(each.name(), each.object()["metadata"]["name"].text());
+  }
+  EXPECT_FALSE(source_of(rendered.applications[1]).find("path"));
+  EXPECT_EQ(source_of(rendered.applications[3])["path"].text(), "a-much-longer-path");
 }
 
 TEST(FillCache, KeepsOneRowsPatchFromTheOthers) {
@@ -94,6 +120,18 @@ TEST(MatrixRow, IsWholeThoughItsHalvesAreShared) {
                                  list_of({"{a: l0, b: r1, c: x}"}));
   EXPECT_THAT(run({.generators = merge, .name = R"({{.a}}{{.b}}{{get . "c"}})"}).names(),
               ElementsAre("l0r0", "l0r1x", "l1r0", "l1r1"));
+}
+
+// The leak sanitizer fails it if the row still holds the map that it dropped.
+TEST(MatrixRow, LetsGoOfWhatATemplateUnsets) {
+  const auto list = list_of({"{a: l0, inner: {k: v}}"});
+  const auto matrix = fmt::format("{{matrix: {{generators: [{}, {}]}}}}", list, list_of({"{b: r0}"}));
+  for (const auto& generators : {list, matrix}) {
+    EXPECT_THAT(run({.generators = generators,
+                     .name = R"({{$in := .inner}}{{$_ := set $in "row" .}}{{$_ := unset . "inner"}}{{.a}})"})
+                    .names(),
+                ElementsAre("l0"));
+  }
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ struct Rendered : Result {
   model::ObjectPtr set;
 
   Strings names() const;
-  const document::Value& first() const { return applications.at(0).object; }
+  const document::Value& first() const { return applications.at(0).object(); }
   /// The set's own text at a place.
   std::string_view text_at(const Place& place) const;
 };

@@ -83,7 +83,7 @@ Shop& Shop::app(const std::string& name, std::string_view change, std::string_vi
 }
 
 Shop& Shop::missing(const std::string& name) {
-  generated_.applications.push_back({.object = application_named(name)});
+  generated_.applications.push_back({.built = application_named(name)});
   return *this;
 }
 

@@ -13,13 +13,12 @@ namespace {
 using document::Value;
 using testing::HasSubstr;
 
-// An Application with nothing but what the rule says that it depends on.
-Value reduced(const Value& application, const Rule& rule) {
+// An Application with nothing but what the check says that it depends on.
+Value reduced(const Value& application, const ApplicationCheck& check) {
   auto kept = Value::map({{"apiVersion", application["apiVersion"]}, {"kind", "Application"}});
   kept.set("spec", Value::map());
-  for (const auto written : rule.depends_on) {
-    if (written.empty()) continue;
-    const Dependency dependency(written);
+  for (const auto index : check.dependencies) {
+    const auto& dependency = all_dependencies()[index];
     const auto* value = find(application, dependency.path);
     if (!value) continue;
     auto* place = &kept;
@@ -33,10 +32,10 @@ Value reduced(const Value& application, const Rule& rule) {
   return kept;
 }
 
-std::vector<std::string> messages_of(const Rule& rule, const Value& root, const Subject& set) {
+std::vector<std::string> messages_of(const ApplicationCheck& check, const Value& root, const Subject& set) {
   const auto application = model::Object::borrowing(root);
   Problems problems;
-  rule.check(Subject(application, set, {.number = 2}), problems);
+  check.check(Subject(application, set, {.number = 2}), problems);
   std::vector<std::string> messages;
   for (const auto& problem : problems) messages.push_back(problem.message + problem.remedy);
   return messages;
@@ -58,11 +57,11 @@ TEST(RuleCache, RulesReadOnlyWhatTheyDependOn) {
       application.set("apiVersion", "argoproj.io/v1alpha1");
       application.set("kind", "Application");
       if (!application.find("spec")) application.set("spec", Value::map());
-      for (const auto& rule : all_rules()) {
-        if (rule.depends_on.front().empty()) continue;
-        const auto messages = messages_of(rule, application, set);
-        EXPECT_EQ(messages_of(rule, reduced(application, rule), set), messages) << rule.name << "\n"
-                                                                                << example;
+      for (const auto& check : application_checks()) {
+        if (check.dependencies.empty()) continue;
+        const auto messages = messages_of(check, application, set);
+        EXPECT_EQ(messages_of(check, reduced(application, check), set), messages) << check.rule->name << "\n"
+                                                                                  << example;
         problems += messages.size();
       }
     }
@@ -106,7 +105,7 @@ TEST(RuleCache, CountsALaterProblemThatRepeats) {
       HasSubstr(R"(ignores it (2 Applications: "b" and "d"))"));
 }
 
-TEST(RuleCache, JudgesMoreValuesThanItNumbers) {
+TEST(RuleCache, JudgesHundredsOfValues) {
   std::string elements;
   for (int row = 0; row < 600; ++row)
     elements += fmt::format("{{id: a{}, server: 'https://{}.example.com'}}, ", row, row / 2);
@@ -114,6 +113,33 @@ TEST(RuleCache, JudgesMoreValuesThanItNumbers) {
       findings_for(fmt::format("[{{list: {{elements: [{}{{id: last, server: 'no url'}}]}}}}]", elements),
                    "template: {metadata: {name: '{{.id}}'}, spec: {destination: {server: '{{.server}}'}}}"),
       HasSubstr(R"(finds no such cluster (1 Application: "last"))"));
+}
+
+TEST(RuleCache, JudgesEachPairOfAMatrix) {
+  EXPECT_THAT(summary_of(findings_on(R"(kind: AppProject
+spec:
+  destinations: [{server: 'https://a', namespace: '*'}, {server: '*', namespace: one}]
+---
+kind: ApplicationSet
+spec:
+  generators:
+    - matrix:
+        generators:
+          - list: {elements: [{host: a}, {host: b}]}
+          - list: {elements: [{ns: one, id: x}, {ns: two, id: x}, {ns: two, id: z}]}
+  template:
+    metadata: {name: '{{.host}}-{{.ns}}-{{.id}}'}
+    spec: {destination: {server: 'https://{{.host}}', namespace: '{{.ns}}'}}
+)")),
+              HasSubstr(R"((2 Applications: "b-two-x" and "b-two-z"))"));
+}
+
+TEST(RuleCache, JudgesAFieldThatOneRowLeavesEmpty) {
+  EXPECT_THAT(
+      findings_for(
+          "[{list: {elements: [{id: a, to: 'https://a'}, {id: b, to: ''}, {id: c, to: 'https://a'}]}}]",
+          "template: {metadata: {name: '{{.id}}'}, spec: {destination: {server: '{{.to}}'}}}"),
+      HasSubstr(R"((1 Application: "b"))"));
 }
 
 TEST(RuleCache, JudgesWhatAPatchAddsToOneApplication) {

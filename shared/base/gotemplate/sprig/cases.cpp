@@ -26,7 +26,8 @@ Value lower(const Call& call) {
   if (!text::is_ascii(written)) return mapped(call, [](char32_t code, char32_t) { return to_lower(code); });
   call.budget.step(written.size() / 2);
   call.budget.allocate(written.size());
-  return text::ascii_lower(written);
+  auto lowered = text::ascii_lower(written);
+  return lowered == written ? call[0] : Value(std::move(lowered));
 }
 
 Value title(const Call& call) {

@@ -100,6 +100,7 @@ Value indent(const Call& call, std::string_view lead) {
 Value truncate(const Call& call) {
   const auto count = call.whole(0);
   const auto text = call.text(1);
+  if (count >= std::ssize(text)) return call[1];
   if (count >= 0) return text.substr(0, static_cast<std::size_t>(count));
   return text.substr(static_cast<std::size_t>(std::max<std::int64_t>(std::ssize(text) + count, 0)));
 }

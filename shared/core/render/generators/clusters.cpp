@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <memory>
 #include <string>
 #include <unordered_map>
 #include <utility>
 #include <vector>
 
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <fmt/format.h>
 
 #include "model/cluster.hpp"
@@ -20,45 +22,53 @@ namespace appset::render {
 namespace {
 
 using document::Value;
-using model::Cluster;
 using model::ClusterPtr;
 
-Row::Map basic_row(std::string_view name, std::string_view server, std::string_view project) {
-  Row::Map row;
-  row.emplace("name", name);
-  row.emplace_hint(row.end(), "nameNormalized", normalize(name));
-  row.emplace_hint(row.end(), "project", project);
-  row.emplace_hint(row.end(), "server", server);
-  return row;
+void add_basics(Row name, Row server, Row project, Row::Pairs& row) {
+  auto normalized = normalize(name.text());
+  row.emplace_back("name", name);
+  row.emplace_back("nameNormalized",
+                   normalized == name.text() ? std::move(name) : Row(std::move(normalized)));
+  row.emplace_back("server", std::move(server));
+  row.emplace_back("project", std::move(project));
 }
 
-void add_entries(const Value& map, std::string_view prefix, Row::Map& entries) {
-  for (const auto& member : map.members()) {
-    std::string key;
-    key.reserve(prefix.size() + member.key.size());
-    entries.emplace(std::move(key.append(prefix).append(member.key)), member.value.text());
-  }
+Row local_row() {
+  Row::Pairs row;
+  add_basics(model::local_cluster_name, model::local_cluster_server, "", row);
+  return Row::flat_map(std::move(row));
 }
 
-Row row_of(const Cluster& cluster, Context& context) {
-  const auto& labels = cluster.secret->labels();
-  const auto& annotations = cluster.secret->annotations();
+Row row_of(const ClusterPtr& cluster, Context& context) {
+  const auto& labels = cluster->secret->labels();
+  const auto& annotations = cluster->secret->annotations();
   context.meter.hold_rows(1, 8);
   context.meter.hold_row_bytes(bytes_of(labels) + bytes_of(annotations));
-  auto row = basic_row(cluster.name, cluster.server, cluster.project);
+  const std::shared_ptr<const void> owner = cluster;
+  const auto borrow = [&](std::string_view text) { return Row::borrowed(text, owner); };
+  Row::Pairs row;
+  row.reserve(5 + (context.go_mode() ? 0 : labels.members().size() + annotations.members().size()));
+  add_basics(borrow(cluster->name), borrow(cluster->server), borrow(cluster->project), row);
   if (!context.go_mode()) {
-    add_entries(labels, "metadata.labels.", row);
-    add_entries(annotations, "metadata.annotations.", row);
-    return row;
+    const auto add_dotted = [&](std::string_view prefix, const Value& map) {
+      for (const auto& member : map.members()) {
+        auto& key = row.emplace_back(std::string(), borrow(member.value.text())).first;
+        key.reserve(prefix.size() + member.key.size());
+        key.append(prefix).append(member.key);
+      }
+    };
+    add_dotted("metadata.labels.", labels);
+    add_dotted("metadata.annotations.", annotations);
+    return Row::flat_map(std::move(row));
   }
   Row::Map metadata;
   for (const auto& [section, map] : {std::pair("labels", &labels), std::pair("annotations", &annotations)}) {
     Row::Map entries;
-    add_entries(*map, "", entries);
+    for (const auto& member : map->members()) entries.emplace(member.key, borrow(member.value.text()));
     if (!entries.empty()) metadata.emplace(section, Row(std::move(entries), Row::Type::string_map));
   }
-  row.emplace("metadata", std::move(metadata));
-  return row;
+  row.emplace_back("metadata", std::move(metadata));
+  return Row::flat_map(std::move(row));
 }
 
 /// The clusters that the selector matches. Of several Secrets with one cluster name, the last counts.
@@ -67,7 +77,8 @@ std::vector<ClusterPtr> matching(const model::Clusters& clusters, const model::S
   const auto candidates = clusters.candidates_for(selector);
   context.meter.step(candidates.size() * (bytes_of(generator.value["selector"]) / sizeof(Value)));
   std::vector<ClusterPtr> found;
-  std::unordered_map<std::string_view, std::size_t> positions;
+  found.reserve(candidates.size());
+  boost::unordered_flat_map<std::string_view, std::size_t> positions;
   for (const auto& cluster : candidates) {
     if (!selector.matches(cluster->secret->labels())) continue;
     const auto [position, is_new] = positions.try_emplace(cluster->name, found.size());
@@ -141,15 +152,14 @@ Generated cluster_rows(const Generator& generator, Context& context) {
   if (is_ordered) found = in_listed_order(found, generator, context);
   Generated generated;
   generated.rows.reserve(found.size() + 1);
-  for (const auto& cluster : found) generated.rows.push_back({row_of(*cluster, context)});
+  for (const auto& cluster : found) generated.rows.push_back({row_of(cluster, context)});
 
   const auto is_local = [&](const ClusterPtr& cluster) {
     return (is_ordered ? text::without_trailing_slashes(cluster->server) : cluster->server) ==
            model::local_cluster_server;
   };
   if (written.members().empty() && std::ranges::none_of(found, is_local)) {
-    generated.rows.insert(is_ordered ? generated.rows.begin() : generated.rows.end(),
-                          {basic_row(model::local_cluster_name, model::local_cluster_server, "")});
+    generated.rows.insert(is_ordered ? generated.rows.begin() : generated.rows.end(), {local_row()});
   }
   if (generated.rows.empty()) {
     context.report.matched_nothing(

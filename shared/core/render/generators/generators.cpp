@@ -101,12 +101,12 @@ void add_values(const Row& row, const Generator& generator, Context& context) {
   bool known = true;
   for (const auto& [key, value, span] : written) {
     const auto* text = context.substitution.parse(value.text());
-    auto filled = text ? context.substitution.fill(*text, row, {{generator.path / "values" / key}})
-                       : std::string(value.text());
+    const auto filled =
+        text ? context.substitution.fill(*text, row, {{generator.path / "values" / key}}) : value.text();
     known = known && filled;
     if (!filled) continue;
     context.meter.hold_row_bytes(gotemplate::member_bytes + key.size() + filled->size());
-    values.emplace(context.go_mode() ? key : "values." + key, std::move(*filled));
+    values.emplace(context.go_mode() ? key : "values." + key, *filled);
   }
   if (context.go_mode()) {
     row.set("values", known ? Row(std::move(values), Row::Type::string_map) : unknown_map());

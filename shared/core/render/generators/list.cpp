@@ -1,3 +1,4 @@
+#include <memory>
 #include <string>
 #include <utility>
 
@@ -16,8 +17,7 @@ using document::Path;
 using document::Value;
 
 /// Without goTemplate, an element holds strings, and a map of strings under `values`.
-Row row_of_strings(const Value& element, const Generator& generator, std::size_t index, Context& context) {
-  context.meter.hold_row_bytes(gotemplate::member_bytes + bytes_of(element));
+void check_strings(const Value& element, const Generator& generator, std::size_t index, Context& context) {
   const auto refuse = [&](const Path& path, const std::string& name, const Value& value, const char* wanted) {
     context.report.fail({Failure::Kind::bad_element,
                          {generator.path / "elements" / index / path},
@@ -25,19 +25,24 @@ Row row_of_strings(const Value& element, const Generator& generator, std::size_t
                                      describe(value.type())),
                          name});
   };
-  Row::Map row;
   for (const auto& [key, value, span] : element.members()) {
     if (key != "values") {
       if (!value.is_string()) refuse({key}, key, value, "a string");
-      row.insert_or_assign(key, value.text());
       continue;
     }
     if (!value.is_map()) refuse({key}, key, value, "a map of strings");
     for (const auto& inner : value.members()) {
-      auto name = "values." + inner.key;
-      if (!inner.value.is_string()) refuse({key, inner.key}, name, inner.value, "a string");
-      row.insert_or_assign(std::move(name), inner.value.text());
+      if (!inner.value.is_string()) refuse({key, inner.key}, "values." + inner.key, inner.value, "a string");
     }
+  }
+}
+
+Row row_with_dotted_values(const Value& element, Meter& meter) {
+  meter.hold_row_bytes(gotemplate::member_bytes + bytes_of(element));
+  Row::Map row;
+  for (const auto& [key, value, span] : element.members()) {
+    if (value.is_string()) row.insert_or_assign(key, value.text());
+    for (const auto& inner : value.members()) row.insert_or_assign("values." + inner.key, inner.value.text());
   }
   return row;
 }
@@ -68,7 +73,9 @@ Value read_elements(const Generator& generator, Context& context) {
 
 Generated list_rows(const Generator& generator, Context& context) {
   Generated generated;
-  const auto elements = generator.value["elements"].items();
+  // The rows borrow their strings from it. The copy is free, since `decode` shares the list.
+  const auto list = std::make_shared<const Value>(generator.value["elements"]);
+  const auto elements = list->items();
   generated.rows.reserve(elements.size());
   for (std::size_t index = 0; index < elements.size(); ++index) {
     const auto& element = elements[index];
@@ -77,8 +84,10 @@ Generated list_rows(const Generator& generator, Context& context) {
                            {generator.path / "elements" / index},
                            fmt::format("an element must be a map, not {}", describe(element.type()))});
     }
-    generated.rows.push_back({context.go_mode() ? structured_row(element, context.meter)
-                                                : row_of_strings(element, generator, index, context),
+    if (!context.go_mode()) check_strings(element, generator, index, context);
+    const bool has_dotted_values = !context.go_mode() && element.find("values");
+    generated.rows.push_back({has_dotted_values ? row_with_dotted_values(element, context.meter)
+                                                : structured_row(element, context.meter, list),
                               index});
   }
   if (!generator.value["elementsYaml"].text().empty()) {

@@ -44,7 +44,8 @@ class SecondChild {
     } else if (!reusable_) {
       context_.meter.budget().scan(compiled_template_.bytes());
       const auto filled = compiled_template_.fill(row);
-      latest_ = filled.unknown_fields.empty() ? run(filled.value) : Generated{.complete = false};
+      latest_ = filled.unknown_fields.empty() ? run(compiled_template_.build(filled, row))
+                                              : Generated{.complete = false};
       reusable_ = is_fixed();
     }
     return latest_;
@@ -115,14 +116,14 @@ class Combiner {
   }
 
   bool needs_no_merge(const Row& left, const Row& right) {
-    const auto is_text = [](const auto& member) { return member.second.is_string(); };
-    const auto is_plain = [&](const Row& row) {
-      return !row.is_unknown() && (context_.go_mode() || std::ranges::all_of(row.members(), is_text));
-    };
-    if (left.identity() != plain_left_ && !is_plain(left)) return false;
+    const auto is_no_text = [](std::string_view, const Row& value) { return !value.is_string(); };
+    if (left.identity() != plain_left_ &&
+        (left.is_unknown() || (!context_.go_mode() && left.any_member(is_no_text))))
+      return false;
     plain_left_ = left.identity();
-    const auto is_in_left = [&](const auto& member) { return left.find(member.first) != nullptr; };
-    return is_plain(right) && std::ranges::none_of(right.members(), is_in_left);
+    return !right.any_member([&](std::string_view key, const Row& value) {
+      return left.find(key) != nullptr || (!context_.go_mode() && !value.is_string());
+    });
   }
 
   Row as_text(const Row& value) const {
@@ -202,6 +203,7 @@ Generated matrix_rows(const Generator& generator, Context& context) {
     const auto alike = runs.is_fixed() && !is_empty(item.row) ? still_to_run-- : 1;
     context.meter.check_rows(generated.rows.size() + alike * right.rows.size());
     generated.complete = generated.complete && right.complete;
+    if (generated.rows.empty()) generated.rows.reserve(alike * right.rows.size());
     for (const auto& other : right.rows) generated.rows.push_back({combiner.combine(item, other)});
   }
   combiner.report_shadowed();

@@ -3,6 +3,7 @@
 
 #include "model/url.hpp"
 #include "rules/engine/rule.hpp"
+#include "text/strings.hpp"
 #include "text/unicode.hpp"
 
 namespace appset::rules::checks {
@@ -21,7 +22,8 @@ bool may_be_server(std::string_view written) {
 
 void check_server(const Subject& subject, const Value& server, Problems& problems) {
   const auto written = server.text();
-  if (written.starts_with("https://") && written.find_first_of(" {") == std::string_view::npos) return;
+  if (written.starts_with("https://") && !text::contains(written, " ") && !text::contains(written, "{"))
+    return;
   if (model::is_web_url(written)) return;
   const auto& instance_view = subject.instance_view();
   if (!instance_view.clusters().serving(written).empty()) return;

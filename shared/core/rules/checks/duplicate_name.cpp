@@ -28,7 +28,8 @@ std::string remedy_for(const render::Application& one, const render::Application
 void check(const Subject& subject, Problems& problems) {
   const auto& applications = subject.rendered->applications;
   const auto self_contained = made_of_lists(subject.generators);
-  boost::unordered_flat_map<std::string_view, std::size_t> first_with_name(applications.size());
+  boost::unordered_flat_map<std::string_view, std::size_t, std::hash<std::string_view>> first_with_name(
+      applications.size());
   std::optional<Problem> problem;
   for (std::size_t index = 0; index < applications.size(); ++index) {
     const auto& application = applications[index];

@@ -12,8 +12,6 @@
 namespace appset::rules::checks {
 namespace {
 
-using document::Value;
-
 using Grammar = std::optional<std::string> (*)(std::string_view);
 
 bool is_letter_or_digit(std::string_view character) {
@@ -39,8 +37,8 @@ std::optional<std::string> fault_in(const Subject& subject, std::string_view wri
   return grammar(sample);
 }
 
-void check_keys(const Subject& subject, const Value& metadata, Problems& problems) {
-  for (const auto& label : metadata["labels"].members()) {
+void check_labels(const Subject& subject, Problems& problems) {
+  for (const auto& label : subject.object.labels().members()) {
     if (const auto fault = fault_in(subject, label.key, model::key_fault)) {
       problems.push_back(
           {label,
@@ -52,6 +50,10 @@ void check_keys(const Subject& subject, const Value& metadata, Problems& problem
                                                    text::quote(label.value.text()), *value_fault)});
     }
   }
+}
+
+void check_annotations_and_finalizers(const Subject& subject, Problems& problems) {
+  const auto& metadata = subject.object.metadata();
   for (const auto& annotation : metadata["annotations"].members()) {
     if (const auto fault = fault_in(subject, text::ascii_lower(annotation.key), model::key_fault)) {
       problems.push_back({annotation,
@@ -92,7 +94,7 @@ void check_length_for_tracking(const Subject& subject, Problems& problems) {
        .proof = Proof::other_objects});
 }
 
-void check(const Subject& subject, Problems& problems) {
+void check_name(const Subject& subject, Problems& problems) {
   const auto& object = subject.object;
   const bool named_later =
       object.name().empty() && (!subject.is_complete() || object.metadata()["generateName"].is_string());
@@ -102,8 +104,10 @@ void check(const Subject& subject, Problems& problems) {
   } else {
     check_length_for_tracking(subject, problems);
   }
-  check_keys(subject, object.metadata(), problems);
-  // Only a sync finds this out, and only if some resource takes the namespace.
+}
+
+// Only a sync finds this out, and only if some resource takes the namespace.
+void check_namespace(const Subject& subject, Problems& problems) {
   const auto& ns = subject.spec()["destination"]["namespace"];
   if (const auto fault =
           ns.text().empty() ? std::nullopt : fault_in(subject, ns.text(), model::namespace_fault)) {
@@ -112,6 +116,13 @@ void check(const Subject& subject, Problems& problems) {
          Severity::warning});
   }
 }
+
+constexpr RulePart parts[] = {
+    {check_name},
+    {check_labels, {"metadata.labels"}},
+    {check_annotations_and_finalizers, {"keys of metadata.annotations", "metadata.finalizers"}},
+    {check_namespace, {"spec.destination.namespace"}},
+};
 
 }  // namespace
 
@@ -143,8 +154,9 @@ spec:
     metadata:
       name: 'shop-{{ .env | normalize }}'
 )",
-    .check = check,
+    .check = check_parts<parts>,
     .may_deny = true,
+    .parts = parts,
 };
 
 }  // namespace appset::rules::checks

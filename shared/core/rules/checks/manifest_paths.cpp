@@ -107,6 +107,8 @@ spec:
     path: apps/shop
 )",
     .check = check,
+    .depends_on = {"metadata.annotations[argocd.argoproj.io/manifest-generate-paths]", "spec.source.path",
+                   "spec.sources", "spec.sourceHydrator"},
 };
 
 }  // namespace appset::rules::checks

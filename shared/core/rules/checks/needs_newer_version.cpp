@@ -38,11 +38,15 @@ std::pair<std::string_view, std::string_view> key_and_value(std::string_view nam
   return {name.substr(0, equals), equals == std::string_view::npos ? "" : name.substr(equals + 1)};
 }
 
+bool has_key(const document::Member& annotation, std::string_view key) {
+  const std::string_view own = annotation.key;
+  return key.ends_with('/') ? own.starts_with(key) : own == key;
+}
+
 void add_annotations(const Subject& subject, std::string_view name, Uses& found) {
   const auto [key, value] = key_and_value(name);
   for (const auto& each : subject.object.annotations().members()) {
-    const bool has_key = key.ends_with('/') ? each.key.starts_with(key) : each.key == key;
-    if (has_key && (value.empty() || each.value == value))
+    if (has_key(each, key) && (value.empty() || each.value.text() == value))
       found.push_back({each, value.empty() ? each.key : name});
   }
 }
@@ -98,7 +102,7 @@ Uses uses_of(const Novelty& novelty, const Subject& subject) {
     case application_option: add_items(spec["syncPolicy"]["syncOptions"], name, found); break;
     case finalizer: add_items(subject.object.metadata()["finalizers"], name, found); break;
     case secret_type:
-      if (const auto& type = subject.object.labels()[model::keys::secret_type]; type == name)
+      if (const auto& type = subject.object.labels()[model::keys::secret_type]; type.text() == name)
         found.push_back({type, name});
       break;
   }
@@ -122,14 +126,26 @@ Problem problem_of(const Use& use, const Novelty& novelty, const model::VersionR
       .proof = Proof::other_objects};
 }
 
+// Most objects are of other kinds, and have too little that may be new to be worth finding the version.
+bool may_use_novelty(const model::Object& other) {
+  static const auto keys_and_values = [] {
+    std::vector<std::pair<std::string_view, std::string_view>> all;
+    for (const auto& novelty : model::novelties()) {
+      if (applies_to(novelty.place, Role::other)) all.push_back(key_and_value(novelty.name));
+    }
+    return all;
+  }();
+  const auto annotations = other.annotations().members();
+  for (const auto& each : annotations) {
+    for (const auto& [key, value] : keys_and_values) {
+      if (has_key(each, key) && text::contains(each.value.text(), value)) return true;
+    }
+  }
+  return !annotations.empty() && other.labels().find(model::keys::secret_type);
+}
+
 void check(const Subject& subject, Problems& problems) {
-  // Most objects are of other kinds, and have too little that may be new to be worth finding the version.
-  const auto is_used = [&](const Novelty& novelty) {
-    return applies_to(novelty.place, Role::other) && !uses_of(novelty, subject).empty();
-  };
-  if (subject.role() == Role::other &&
-      (subject.object.annotations().members().empty() || std::ranges::none_of(model::novelties(), is_used)))
-    return;
+  if (subject.role() == Role::other && !may_use_novelty(subject.object)) return;
   const auto& version = version_of(subject);
   if (version.is_assumed()) return;
   for (const auto& novelty : model::novelties()) {

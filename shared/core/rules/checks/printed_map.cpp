@@ -21,7 +21,7 @@ bool stays(const Subject& subject, const render::Remark& remark) {
   const Path field(std::vector(start + 1, steps.end()));
   return std::ranges::any_of(remark.applications, [&](std::size_t index) {
     const auto& applications = subject.rendered->applications;
-    const auto* value = index < applications.size() ? find(applications[index].object, field) : nullptr;
+    const auto* value = index < applications.size() ? find(applications[index].object(), field) : nullptr;
     return value && text::contains(value->text(), "[");
   });
 }

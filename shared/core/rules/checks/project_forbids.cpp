@@ -161,23 +161,49 @@ class Checker {
   Problems& problems_;
 };
 
-void check(const Subject& subject, Problems& problems) {
-  const auto& spec = subject.spec();
-  if (!subject.is_complete() || !subject.instance_view().knows_projects()) return;
-  const auto* project = subject.instance_view().project(
-      !subject.set && spec["project"] == "" ? "default" : spec["project"].text());
+/// Null if there is nothing to check against.
+const model::Project* project_of(const Subject& subject) {
+  auto& instance_view = subject.instance_view();
+  if (!subject.is_complete() || !instance_view.knows_projects()) return nullptr;
+  const auto& name = subject.spec()["project"];
+  return instance_view.project(!subject.set && name == "" ? "default" : name.text());
+}
+
+// If the namespace is refused, Argo CD reveals no more of the project, which may be another tenant's. Nor do
+// we.
+const model::Project* revealed_project_of(const Subject& subject) {
+  const auto* project = project_of(subject);
+  if (!project || !subject.context.at_admission) return project;
+  Problems refusals;
+  Checker(subject, *project, refusals).check_namespace();
+  return refusals.empty() ? project : nullptr;
+}
+
+void check_namespace(const Subject& subject, Problems& problems) {
+  if (const auto* project = project_of(subject)) Checker(subject, *project, problems).check_namespace();
+}
+
+void check_destination(const Subject& subject, Problems& problems) {
+  if (const auto* project = revealed_project_of(subject))
+    Checker(subject, *project, problems).check_destination(subject.spec()["destination"]);
+}
+
+void check_repositories(const Subject& subject, Problems& problems) {
+  const auto* project = revealed_project_of(subject);
   if (!project) return;
   Checker checker(subject, *project, problems);
-  checker.check_namespace();
-  // If the namespace is refused, Argo CD reveals no more of the project, which may be another tenant's. Nor
-  // do we.
-  if (subject.context.at_admission && !problems.empty()) return;
-  checker.check_destination(spec["destination"]);
-  const model::ApplicationView application(spec);
+  const model::ApplicationView application(subject.spec());
   for (const auto& source : application.sources()) checker.check_repository(source.value["repoURL"]);
   if (application.source_field() == model::ApplicationView::SourceField::source_hydrator)
     checker.check_repository(application.sync_source().value["repoURL"]);
 }
+
+constexpr RulePart parts[] = {
+    {check_namespace, {"metadata.namespace", "spec.project"}},
+    {check_destination, {"metadata.namespace", "spec.project", "spec.destination"}},
+    {check_repositories,
+     {"metadata.namespace", "spec.project", "spec.source.repoURL", "spec.sources", "spec.sourceHydrator"}},
+};
 
 }  // namespace
 
@@ -208,7 +234,8 @@ kind: Application
 spec:
   destination: {namespace: shop-prod}
 )",
-    .check = check,
+    .check = check_parts<parts>,
+    .parts = parts,
 };
 
 }  // namespace appset::rules::checks

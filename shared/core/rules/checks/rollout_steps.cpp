@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "model/steps.hpp"
+#include "render/object_cursor.hpp"
 #include "rules/engine/rule.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
@@ -44,12 +45,13 @@ void check_keys(const Subject& subject, const Value& steps, Problems& problems) 
 void check_applications(const Subject& subject, const model::Steps& steps, const Value& written,
                         Problems& problems) {
   const auto& applications = subject.rendered->applications;
+  render::ObjectCursor objects;
   AffectedApplications unselected;
   std::vector<AffectedApplications> overlapping(written.items().size());
   std::vector<bool> used(written.items().size());
   for (std::size_t index = 0; index < applications.size(); ++index) {
     if (!applications[index].knows({"metadata", "labels"})) return;
-    const auto numbers = steps.matching(applications[index].object["metadata"]["labels"]);
+    const auto numbers = steps.matching(objects.object_of(applications[index])["metadata"]["labels"]);
     if (numbers.empty()) unselected.add(index);
     for (const auto number : numbers) {
       const auto at = static_cast<std::size_t>(number - 1);

@@ -22,7 +22,7 @@ void check(const Subject& subject, Problems& problems) {
     const auto& patch = applications[index].patch;
     if (!patch) continue;
     const auto& project = (*patch)["spec"]["project"];
-    if (project.is_string() && project != applications[index].object["spec"]["project"]) {
+    if (project.is_string() && project != applications[index].object()["spec"]["project"]) {
       report("the patch sets spec.project, but Argo CD puts the template's project back", "", index);
     }
     PathIndex paths(*patch);

@@ -29,13 +29,17 @@ struct UnrenderedApplication {
 /// one for those that it may yet generate. It refers to the object and the rendering that it came from.
 class CandidateApplication {
  public:
-  explicit CandidateApplication(const model::Object& application) : written_(&application) {}
+  explicit CandidateApplication(const model::Object& application)
+      : written_(&application), root_(&application.root()) {}
   CandidateApplication(const model::Object& set, const render::Application& generated)
-      : written_(&set), generated_(&generated) {}
+      : written_(&set), root_(&generated.object()), generated_(&generated) {}
   CandidateApplication(const model::Object& set, const UnrenderedApplication& unrendered)
-      : written_(&set), generated_(&unrendered.application), unrendered_(&unrendered) {}
+      : written_(&set),
+        root_(&unrendered.application.object()),
+        generated_(&unrendered.application),
+        unrendered_(&unrendered) {}
 
-  const document::Value& root() const { return generated_ ? generated_->object : written_->root(); }
+  const document::Value& root() const { return *root_; }
   std::string_view name() const { return root()["metadata"]["name"].text(); }
   bool is_rendered() const { return generated_ && !unrendered_; }
   bool may_exist() const { return !unrendered_ || unrendered_->hides_applications; }
@@ -56,6 +60,7 @@ class CandidateApplication {
   bool patch_may_write(const document::Path& path) const;
 
   const model::Object* written_;
+  const document::Value* root_;
   const render::Application* generated_ = nullptr;
   const UnrenderedApplication* unrendered_ = nullptr;
 };

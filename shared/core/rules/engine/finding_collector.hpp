@@ -31,6 +31,7 @@ class FindingCollector {
   /// has.
   void drop_unconfirmed();
 
+  bool empty() const { return causes_.empty(); }
   bool has_error() const;
   /// Whether the rule has reached `most_problems`.
   bool is_full(const Rule& rule) const;

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <iterator>
+#include <optional>
 #include <span>
 #include <utility>
 
 #include <fmt/format.h>
 
+#include "render/object_cursor.hpp"
 #include "render/render.hpp"
 #include "rules/engine/finding_collector.hpp"
 #include "rules/engine/path_index.hpp"
@@ -38,9 +40,11 @@ void fold_surplus(Problems& problems) {
 
 template <typename Report>
 void run_rules(const Subject& subject, const Report& report) {
+  // Of other kinds, the rules read little but the metadata.
+  const bool may_be_slow = subject.number == 0 && subject.role() != Role::other;
   Problems problems;
   for (const auto* rule : rules_for(subject.role(), subject.set != nullptr)) {
-    if (subject.number == 0) subject.context.checkpoint();
+    if (may_be_slow) subject.context.checkpoint();
     rule->check(subject, problems);
     if (problems.empty()) continue;
     fold_surplus(problems);
@@ -81,8 +85,9 @@ void judge_template(const Subject& set, FindingCollector& collector) {
 }
 
 // A patch that could not be rendered may overwrite what the template got wrong.
-void excuse_unknown_fields(const render::Application& generated, Problems& problems) {
-  PathIndex paths(generated.object);
+void excuse_unknown_fields(const render::Application& generated, const Subject& application,
+                           Problems& problems) {
+  PathIndex paths(application.object.root());
   for (auto& problem : problems) {
     const auto path = paths.path_to(*problem.at.value).value_or(Path()) / problem.at.below;
     if (!generated.knows(path)) problem.at_most = std::min(problem.at_most, Severity::warning);
@@ -94,39 +99,64 @@ class ApplicationJudge {
   ApplicationJudge(const Subject& set, FindingCollector& collector)
       : set_(set), collector_(collector), self_contained_(made_of_lists(set.generators)) {}
 
-  void judge(const render::Application& generated, std::size_t number) {
-    const auto object = model::Object::borrowing(generated.object);
-    const bool in_doubt = !generated.unknown_fields.empty();
-    const Subject application(object, set_, {.number = number, .unrendered = in_doubt, .partial = in_doubt});
-    if (in_doubt || object.role() != Role::application) {
-      run_rules(application, [&](const Rule& rule, Problems problems) {
-        if (in_doubt && set_.spec().find("templatePatch")) excuse_unknown_fields(generated, problems);
-        report(rule, std::move(problems), application, generated);
-      });
-    } else {
-      run_uncached_rules(application, generated);
+  /// Its problems go before those of any Application. Later calls do nothing.
+  void judge_template_once() {
+    if (!std::exchange(has_judged_template_, true)) judge_template(set_, collector_);
+  }
+
+  /// Those of one generator. Its own template, if it has one, is where their problems are traced to.
+  void judge(std::span<const render::Application> applications) {
+    RuleCache cache(applications);
+    std::optional<model::Object> object;
+    for (std::size_t index = 0; index < applications.size(); ++index) {
+      set_.context.checkpoint();
+      const auto& generated = applications[index];
+      if (const auto& root = objects_.object_of(generated); object && &object->root() == &root) {
+        object->reread_name();
+      } else {
+        object = model::Object::borrowing(root);
+      }
+      const bool in_doubt = !generated.unknown_fields.empty();
+      const Subject application(*object, set_,
+                                {.number = ++judged_, .unrendered = in_doubt, .partial = in_doubt});
+      if (in_doubt || object->role() != Role::application) {
+        run_all_rules(application, generated);
+      } else {
+        run_uncached_rules(application, generated, cache, index);
+      }
     }
   }
 
  private:
-  void run_uncached_rules(const Subject& application, const render::Application& generated) {
-    for (auto* entry : cache_.advance(generated)) {
-      const auto* rule = entry->rule;
-      if (const auto* causes = cache_.find(*entry);
-          causes && (causes->empty() || !collector_.is_full(*rule))) {
+  void run_all_rules(const Subject& application, const render::Application& generated) {
+    run_rules(application, [&](const Rule& rule, Problems problems) {
+      if (application.unrendered && set_.spec().find("templatePatch"))
+        excuse_unknown_fields(generated, application, problems);
+      report(rule, std::move(problems), application, generated);
+    });
+  }
+
+  void run_uncached_rules(const Subject& application, const render::Application& generated, RuleCache& cache,
+                          std::size_t index) {
+    Problems problems;
+    for (auto& entry : cache.open_checks()) {
+      const auto& rule = *entry.check->rule;
+      if (const auto* causes = cache.find(entry, index);
+          causes && (causes->empty() || !collector_.is_full(rule))) {
         if (!causes->empty()) collector_.repeat(*causes, application);
         continue;
       }
-      Problems problems;
-      rule->check(application, problems);
+      entry.check->check(application, problems);
       fold_surplus(problems);
-      cache_.store(*entry, problems.empty() ? RuleCache::Causes()
-                                            : report(*rule, std::move(problems), application, generated));
+      cache.store(entry, index,
+                  problems.empty() ? RuleCache::Causes()
+                                   : report(rule, std::exchange(problems, {}), application, generated));
     }
   }
 
   RuleCache::Causes report(const Rule& rule, Problems problems, const Subject& application,
                            const render::Application& generated) {
+    judge_template_once();
     const auto trace = [&](const Path& path) { return origin_of(set_.object, generated, path); };
     return collector_.add(rule, capped(std::move(problems), set_.worst_if_provisional()), application, trace,
                           self_contained_.at(generated.generator_index));
@@ -135,17 +165,26 @@ class ApplicationJudge {
   const Subject& set_;
   FindingCollector& collector_;
   std::vector<bool> self_contained_;
-  RuleCache cache_;
+  render::ObjectCursor objects_;
+  std::size_t judged_ = 0;
+  bool has_judged_template_ = false;
 };
 
-void judge_applications(const Subject& set, FindingCollector& collector) {
+void judge_template_and_applications(const Subject& set, FindingCollector& collector) {
   ApplicationJudge judge(set, collector);
-  std::size_t number = 0;
-  for (const auto& generated : set.rendered->applications) {
-    set.context.checkpoint();
-    judge.judge(generated, ++number);
+  const auto& all = set.rendered->applications;
+  // Where all are known, a problem of the template counts only if one of them has it too. So while nothing
+  // at all has been found, the template can wait.
+  const bool all_are_known = !all.empty() && set.rendered->outcome() == Outcome::rendered;
+  if (!all_are_known || !collector.empty()) judge.judge_template_once();
+  for (auto first = all.begin(); first != all.end();) {
+    const auto last = std::find_if(first, all.end(), [&](const render::Application& each) {
+      return each.generator_index != first->generator_index || each.generator_kind != first->generator_kind;
+    });
+    judge.judge({first, last});
+    first = last;
   }
-  if (number > 0 && set.rendered->outcome() == Outcome::rendered) collector.drop_unconfirmed();
+  if (all_are_known) collector.drop_unconfirmed();
 }
 
 // Most failures have a rule that says more. This reports the others, so that none is missed.
@@ -161,8 +200,7 @@ Verdict judge_set(const model::Object& object, const Context& context, model::Co
   const Subject set(object, context, completeness, &rendered);
   FindingCollector collector(set);
   judge_written(set, collector);
-  judge_template(set, collector);
-  judge_applications(set, collector);
+  judge_template_and_applications(set, collector);
   report_unexplained_failure(set, collector);
   Verdict verdict{collector.findings(), collector.unchecked()};
   for (const auto& unknown : rendered.unknowns) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -88,6 +89,24 @@ enum class Scope {
 struct SyncProblem;
 struct SyncSubject;
 
+using Check = void (*)(const Subject& subject, Problems& problems);
+
+/// All that decides a check's problems in a set's Applications, so that it runs once for those that agree in
+/// it: `spec.project`, `metadata.annotations[a.io/b]` or `keys of metadata.labels`. With none, it runs on
+/// each.
+using DependsOn = std::array<std::string_view, 6>;
+
+/// One part of a rule's check. Its problems are in other places than those of the other parts.
+struct RulePart {
+  Check check;
+  DependsOn depends_on{};
+};
+
+template <const auto& parts>
+void check_parts(const Subject& subject, Problems& problems) {
+  for (const auto& part : parts) part.check(subject, problems);
+}
+
 struct Rule {
   std::string_view name;
   Severity severity;
@@ -98,7 +117,7 @@ struct Rule {
   /// YAML with only the fields that matter. Tests fill in the rest and run both.
   std::string_view bad;
   std::string_view good;
-  void (*check)(const Subject& subject, Problems& problems) = nullptr;
+  Check check = nullptr;
   /// In place of `check`, for Scope::syncs.
   void (*check_sync)(const SyncSubject& subject, std::vector<SyncProblem>& problems) = nullptr;
   /// Whether the webhook denies those of its errors that the object alone proves. Otherwise it only warns,
@@ -106,9 +125,9 @@ struct Rule {
   bool may_deny = false;
   /// Whether it holds a team to the platform's policy, so that it may deny and no object may ignore it.
   bool is_restriction = false;
-  /// All that decides its problems in a set's Applications, so that it runs once for those that agree in it:
-  /// `spec.project`, `metadata.annotations[a.io/b]` or `keys of metadata.labels`. With none, it runs on each.
-  std::array<std::string_view, 6> depends_on{};
+  DependsOn depends_on{};
+  /// In place of `depends_on`, for a check whose parts depend on different fields. `check_parts` runs them.
+  std::span<const RulePart> parts{};
 };
 
 /// Whether the problem, if it is an error, is denied under a policy that does not name the rule.

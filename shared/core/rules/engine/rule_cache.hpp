@@ -1,20 +1,18 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <span>
-#include <unordered_map>
 #include <vector>
 
 #include "render/result.hpp"
-#include "rules/engine/dependencies.hpp"
+#include "rules/engine/groups.hpp"
 #include "rules/engine/rule.hpp"
 
 namespace appset::rules {
 
-/// Keeps what each rule found in a generator's Applications. That holds for later ones that agree with one of
-/// them in all that the rule depends on.
+/// Keeps what each rule found in one generator's Applications. That holds for the others that agree in all
+/// that the rule depends on.
 class RuleCache {
  public:
   /// Indexes of a FindingCollector's causes.
@@ -25,32 +23,28 @@ class RuleCache {
     const document::Value* patch = nullptr;
   };
 
-  /// One rule, with its results so far.
+  /// One check, with its results so far.
   struct Entry {
-    const Rule* rule;
-    std::span<const std::size_t> dependencies;
-    Result first{};
-    std::unordered_map<std::uint64_t, Result> later{};
+    const ApplicationCheck* check;
+    Groups groups{};
+    /// For each group. Empty if the check has to run on every Application.
+    std::vector<std::optional<Result>> results{};
+    std::size_t clean_groups = 0;
   };
 
-  /// Moves on to the next Application, which must outlive the cache. Returns the rules that may find
-  /// something in it, in the order of `all_rules`.
-  std::span<Entry* const> advance(const render::Application& application);
-  /// Null if the rule has to run on the current Application.
-  const Causes* find(const Entry& entry) const;
-  void store(Entry& entry, Causes causes) const;
+  /// They must outlive the cache. There is at least one.
+  explicit RuleCache(std::span<const render::Application> applications);
+
+  /// The checks that may still find something, in their order. Valid until the next call.
+  std::span<Entry> open_checks();
+  /// Null if the check has to run on the Application at that index.
+  const Causes* find(const Entry& entry, std::size_t index) const;
+  void store(Entry& entry, std::size_t index, Causes causes);
 
  private:
-  void start_from(const render::Application& application);
-  void choose_rules();
-  std::optional<std::uint64_t> key_for(const Entry& entry) const;
-
-  const render::Application* first_ = nullptr;
-  const render::Application* current_ = nullptr;
-  std::optional<DependencyValues> values_;
+  std::span<const render::Application> applications_;
   std::vector<Entry> entries_;
-  std::vector<Entry*> chosen_;
-  std::optional<Dependencies> chosen_for_;  ///< What varied when they were chosen.
+  bool has_clean_entry_ = false;  ///< One that found nothing in any group.
 };
 
 }  // namespace appset::rules

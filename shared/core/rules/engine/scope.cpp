@@ -12,8 +12,9 @@ namespace {
 using model::Role;
 using ByRole = std::array<std::vector<const Rule*>, static_cast<std::size_t>(Role::other) + 1>;
 
-bool takes_in(Scope scope, Role role, bool is_generated) {
-  switch (scope) {
+bool takes_in(const Rule& rule, Role role, bool is_generated) {
+  if (rule.is_restriction && role != Role::application && role != Role::application_set) return false;
+  switch (rule.scope) {
     case Scope::everything: return true;
     case Scope::written: return !is_generated;
     case Scope::applications: return role == Role::application;
@@ -30,7 +31,7 @@ ByRole rules_by_role(bool is_generated) {
   ByRole lists;
   for (std::size_t role = 0; role < lists.size(); ++role) {
     for (const auto& rule : all_rules()) {
-      if (takes_in(rule.scope, static_cast<Role>(role), is_generated)) lists.at(role).push_back(&rule);
+      if (takes_in(rule, static_cast<Role>(role), is_generated)) lists.at(role).push_back(&rule);
     }
   }
   return lists;
