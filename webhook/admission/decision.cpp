@@ -192,8 +192,11 @@ Decision decide(const Review& review, const policy::Policy& policy, const WorldV
   }
   auto decision =
       decide_write(review, seen, [&](const model::Object& object) { return judge(object, context); });
-  if (seen.world && model::SetView(*review.object).reads_clusters())
-    decision.clusters_hidden_because = why_clusters_are_hidden(review.object->ns(), *seen.world, policy);
+  if (seen.world && review.object->role() == model::Role::application_set) {
+    const auto why = why_clusters_are_hidden(review.object->ns(), *seen.world, policy);
+    if (!why.empty() && model::SetView(*review.object).reads_clusters())
+      decision.clusters_hidden_because = why;
+  }
   return decision;
 }
 

@@ -9,24 +9,18 @@
 namespace appset::webhook::heap {
 namespace {
 
-constinit thread_local std::ptrdiff_t thread_balance = 0;
-
 void* allocate(std::size_t size) noexcept {
   void* block = std::malloc(size);
-  thread_balance += static_cast<std::ptrdiff_t>(::malloc_usable_size(block));
+  balance += static_cast<std::ptrdiff_t>(::malloc_usable_size(block));
   return block;
 }
 
 void release(void* block) noexcept {
-  thread_balance -= static_cast<std::ptrdiff_t>(::malloc_usable_size(block));
+  balance -= static_cast<std::ptrdiff_t>(::malloc_usable_size(block));
   std::free(block);
 }
 
 }  // namespace
-
-std::ptrdiff_t balance() {
-  return thread_balance;
-}
 
 void keep_small_reserves() {
   ::mallopt(M_TRIM_THRESHOLD, 16 << 20);

@@ -5,7 +5,7 @@
 namespace appset::webhook::heap {
 
 /// What this thread has allocated with `new`, less what it has freed. Only differences have a meaning.
-std::ptrdiff_t balance();
+constinit inline thread_local std::ptrdiff_t balance = 0;
 
 /// Has malloc keep a few MiB of freed memory, so that the next review need not ask the kernel for it.
 void keep_small_reserves();

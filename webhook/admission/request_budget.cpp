@@ -22,11 +22,11 @@ std::chrono::nanoseconds read_clock(clockid_t clock) {
 
 RequestBudget::RequestBudget(Limits limits)
     : limits_(std::move(limits)),
-      first_balance_(heap::balance()),
+      first_balance_(heap::balance),
       next_time_check_(read_clock(CLOCK_MONOTONIC_COARSE) + time_between_checks) {}
 
 std::size_t RequestBudget::held_bytes() const {
-  return static_cast<std::size_t>(std::max<std::ptrdiff_t>(heap::balance() - first_balance_, 0));
+  return static_cast<std::size_t>(std::max<std::ptrdiff_t>(heap::balance - first_balance_, 0));
 }
 
 void RequestBudget::check(std::size_t bytes) {

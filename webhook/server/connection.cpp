@@ -169,6 +169,9 @@ Task<> Connection::answer_requests() {
     response.reset();
     if (body_.capacity() > kept_buffer_bytes) body_ = std::vector<char>();
     if (!hold(0, output_.capacity())) co_return;
+    // Requests that have arrived on other connections go first. Answers then leave together, and a client
+    // under load is woken once for several.
+    co_await asio::post(socket_.get_executor(), use_task);
     if (const auto [failure, size] = co_await write(); failure) co_return;
     if (output_.capacity() > kept_buffer_bytes) std::string().swap(output_);
     hold(0);
