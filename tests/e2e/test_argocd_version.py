@@ -130,6 +130,7 @@ def test_the_crds_give_a_range_to_anyone_and_the_webhook_denies_nothing_that_dif
 
         with Webhook(cluster, programs, "--kubeconfig", cluster.kubeconfig) as webhook:
             webhook.register()
+            wait_until("the version in the log", lambda: webhook.logs("following Argo CD"))
             assert webhook.logs("following Argo CD")[0]["version"] == "3.4"
             assert create() == (0, "")
             webhook.write_policy({"argocd": {"version": "3.4.3"}})
