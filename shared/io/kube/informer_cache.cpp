@@ -82,18 +82,21 @@ void InformerCache::set_sync(Running& running, Sync sync, const std::string& rea
                                 status.sync == Sync::current;
                        });
     for (const auto role : feed.roles) world_.set_known(role, feed.query.ns, known);
-    update_freshness();
+    update_freshness(settled_);
     look_again_ = true;
     wake_.notify_all();
   }
   if (options_.on_sync) options_.on_sync({feed, sync, reason});
 }
 
-void InformerCache::update_freshness() {
-  const bool fresh = settled_ && std::ranges::none_of(running_, [](const Running& running) {
+void InformerCache::update_freshness(bool settled) {
+  const bool fresh = settled && std::ranges::none_of(running_, [](const Running& running) {
                        return running.status.sync == Sync::stale;
                      });
-  if (fresh_.exchange(fresh) != fresh && options_.on_fresh) options_.on_fresh(fresh);
+  const bool changed = fresh_.exchange(fresh) != fresh;
+  // Second, since whoever sees it settled and not fresh takes that for an outage.
+  settled_ = settled;
+  if (changed && options_.on_fresh) options_.on_fresh(fresh);
 }
 
 bool InformerCache::is_starting(Role role) const {
@@ -122,10 +125,8 @@ void InformerCache::follow_instances(const std::stop_token& stop) {
       }
     }
     for (const auto& ns : wanted) start(secret_feed(ns), true);
-    settled_ = settled_ || std::ranges::none_of(running_, [](const Running& running) {
-                 return running.status.sync == Sync::starting;
-               });
-    update_freshness();
+    const auto is_untried = [](const Running& running) { return running.status.sync == Sync::starting; };
+    update_freshness(settled_ || std::ranges::none_of(running_, is_untried));
     // Dropping a watch calls its handlers, which take the lock.
     lock.unlock();
     for (const auto& each : ended) watches_.drop(each.watch, "Argo CD is no longer there");

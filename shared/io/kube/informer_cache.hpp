@@ -72,7 +72,7 @@ class InformerCache {
   void depart(const model::ObjectKey& key);
   void note_change(const model::Object& object);
   void set_sync(Running& running, Sync sync, const std::string& reason);
-  void update_freshness();
+  void update_freshness(bool settled);
   bool is_starting(model::Role role) const;
   std::set<std::string> instance_namespaces() const;
   void follow_instances(const std::stop_token& stop);
